@@ -1,0 +1,89 @@
+package yamlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"abumi/internal/base/diag"
+	"abumi/internal/base/text"
+)
+
+// MaxSize is the most bytes that one file may have.
+const MaxSize = 16 << 20
+
+// Parse returns the top node of a file's one document. It returns nil for a
+// file that is empty, or that is not YAML, which it adds to mistakes.
+func Parse(file string, data []byte, mistakes *diag.List) *yaml.Node {
+	if len(data) > MaxSize {
+		mistakes.Add(diag.Place{File: file}, fmt.Sprintf("the file is larger than %d MB", MaxSize>>20), "split it into several")
+		return nil
+	}
+	data = text.Decode(data)
+	if !legible(file, data, mistakes) {
+		return nil
+	}
+	var top *yaml.Node
+	for documents := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var doc yaml.Node
+		switch err := documents.Decode(&doc); {
+		case errors.Is(err, io.EOF):
+			return top
+		case err != nil:
+			*mistakes = append(*mistakes, syntaxMistake(file, data, err))
+			return nil
+		case isNull(doc.Content[0]):
+		case top != nil:
+			mistakes.Add(diag.Place{File: file, Line: doc.Line}, "a second document starts here",
+				"remove the --- line, and make anything above the first key a # comment")
+			return nil
+		default:
+			top = doc.Content[0]
+		}
+	}
+}
+
+func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
+
+// legible names the two faults for which the parser's own message would mislead.
+func legible(file string, data []byte, mistakes *diag.List) bool {
+	at := diag.Place{File: file}
+	for line := range bytes.Lines(data) {
+		at.Line++
+		switch {
+		case bytes.HasPrefix(line, []byte("<<<<<<< ")):
+			mistakes.Add(at, "a merge conflict is not resolved", "keep one side and remove the <<<<<<<, ======= and >>>>>>> lines")
+			return false
+		case !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0:
+			mistakes.Add(at, "the file is not UTF-8", "save it as UTF-8")
+			return false
+		}
+	}
+	return true
+}
+
+func syntaxMistake(file string, data []byte, err error) diag.Mistake {
+	m := diag.Mistake{Place: diag.Place{File: file, Line: 1}}
+	cause := strings.TrimPrefix(err.Error(), "yaml: ")
+	if _, scanErr := fmt.Sscanf(cause, "line %d:", &m.Line); scanErr == nil {
+		_, cause, _ = strings.Cut(cause, ": ")
+	}
+	m.Message = "not valid YAML: " + cause
+	indentedWithTab := bytes.Contains(data, []byte("\n\t")) || bytes.Contains(data, []byte("\n  \t"))
+	switch {
+	case strings.Contains(cause, "tab") || strings.Contains(cause, "cannot start any token") && indentedWithTab:
+		m.Fix = "indent with spaces, not tabs"
+	case strings.Contains(cause, "cannot start any token"), strings.Contains(cause, "alphabetic or numeric"), strings.Contains(cause, "anchor"):
+		m.Fix = `put a value that starts with @, *, % or a backquote in quotes: "@team", "**/*.go"`
+	case strings.Contains(cause, "mapping values are not allowed"):
+		m.Fix = `put text that holds ": " in quotes, check the indentation, and start a title or remark above with #`
+	default:
+		m.Fix = "check the indentation, quotes and brackets on this line and those around it"
+	}
+	return m
+}
