@@ -21,6 +21,9 @@ type Language struct {
 	NewResolver func(Project) Resolver
 	// IsTest says whether the path is a test by the language's conventions.
 	IsTest func(path string) bool
+	// Omits says whether the language's own tools take the source file or manifest at path
+	// for no part of the project, as Go does all under vendor and testdata. It may be nil.
+	Omits func(t tree.Tree, path string) bool
 	// Outline gives what rules on text and names, discovery and search need. It is off the fast path.
 	Outline func(path string, src []byte) Outline
 	// Manifests are the files in which projects in this language declare themselves.

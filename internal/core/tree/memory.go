@@ -24,7 +24,7 @@ func FromList(paths []string, read func(path string) ([]byte, error)) Tree {
 		}
 	}
 	for _, entries := range t.dirs {
-		slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+		slices.SortFunc(entries, byName)
 	}
 	return t
 }
@@ -47,3 +47,5 @@ func (t *listed) Type(p string) Type       { return t.types[p] }
 func (t *listed) List(dir string) []Entry  { return t.dirs[dir] }
 func (t *listed) Ignored(string) bool      { return false }
 func (t *listed) Files() ([]string, error) { return t.paths, nil }
+
+func byName(a, b Entry) int { return strings.Compare(a.Name, b.Name) }

@@ -1,0 +1,137 @@
+package graph
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"abumi/internal/core/scan"
+	"abumi/internal/core/tree"
+)
+
+// cache keeps the summaries of each language in one file: the identity of the
+// program that wrote it, the entries in order of path, and a checksum.
+//
+// It can only save time. A file that is damaged, from another build or out of
+// reach counts as empty, and one that cannot be written is done without.
+type cache struct {
+	dir string
+	// settled says whether any later write to a file is sure to change its stamp.
+	settled func(tree.Stamp) bool
+}
+
+// entry is one file's summary, still encoded, with the stamp that it holds for.
+type entry struct {
+	stamp tree.Stamp
+	body  string
+}
+
+// settledBy guards against the racy case: file systems tell time in ticks, so a
+// file can be written again within the tick of its stamp, and keep that stamp.
+// start must be earlier than any read.
+func settledBy(start time.Time) func(tree.Stamp) bool {
+	apart := func(nanos int64) bool {
+		tick := 50 * time.Millisecond
+		if nanos%int64(time.Second) == 0 {
+			tick = 3 * time.Second // whole seconds, or on FAT two
+		}
+		return start.Sub(time.Unix(0, nanos)) > tick
+	}
+	// A time of writing that a program has set far ahead says nothing of when the file was written.
+	horizon := start.Add(time.Hour).UnixNano()
+	return func(s tree.Stamp) bool { return apart(s.Changed) && (apart(s.Modified) || s.Modified > horizon) }
+}
+
+// identity tells this build from any other, whose lexers may read differently. It is "" if unknown.
+var identity = sync.OnceValue(func() string {
+	// On Linux this is the running program, even after an upgrade has replaced its file.
+	stamp := tree.StatFile("/proc/self/exe")
+	if file, err := os.Executable(); err == nil && stamp == (tree.Stamp{}) {
+		stamp = tree.StatFile(file)
+	}
+	build, ok := debug.ReadBuildInfo()
+	if !ok || stamp == (tree.Stamp{}) {
+		return ""
+	}
+	return fmt.Sprint(build.Main.Version, stamp)
+})
+
+func (c cache) usable() bool { return c.dir != "" && identity() != "" }
+
+func (c cache) file(l *scan.Language) string { return filepath.Join(c.dir, "imports-"+l.Name) }
+
+// load returns the stored entry of each source, or the zero entry. sources is in order of path.
+func (c cache) load(l *scan.Language, sources []*source) []entry {
+	entries := make([]entry, len(sources))
+	if !c.usable() {
+		return entries
+	}
+	data, _ := os.ReadFile(c.file(l))
+	n := len(data) - crc32.Size
+	if n < 0 || crc32.ChecksumIEEE(data[:n]) != binary.LittleEndian.Uint32(data[n:]) {
+		return entries
+	}
+	d := decoder{rest: string(data[:n])}
+	if d.string() != identity() {
+		return entries
+	}
+	for i := 0; d.rest != ""; {
+		path, e := d.string(), entry{stamp: d.stamp(), body: d.string()}
+		for i < len(sources) && sources[i].file.Path < path {
+			i++
+		}
+		if i < len(sources) && sources[i].file.Path == path {
+			entries[i] = e
+		}
+	}
+	return entries
+}
+
+// save stores the sources, if any is worth storing that has no entry yet.
+func (c cache) save(l *scan.Language, sources []*source, entries []entry) {
+	storable := func(s *source) bool { return s.stamp != tree.Stamp{} && c.settled(s.stamp) }
+	news := false
+	for i, s := range sources {
+		news = news || entries[i].body == "" && storable(s)
+	}
+	if !news || !c.usable() {
+		return
+	}
+	out := appendString(make([]byte, 0, 256*len(sources)), identity())
+	var body []byte
+	for i, s := range sources {
+		if e := entries[i]; e.body != "" {
+			out = appendString(appendStamp(appendString(out, s.file.Path), e.stamp), e.body)
+		} else if storable(s) {
+			body = appendSummary(body[:0], &s.summary)
+			out = appendString(appendStamp(appendString(out, s.file.Path), s.stamp), body)
+		}
+	}
+	_ = replaceFile(c.file(l), binary.LittleEndian.AppendUint32(out, crc32.ChecksumIEEE(out))) // see the type's comment
+}
+
+// replaceFile renames a whole new file into place, so that readers see the old or
+// the new. It does not wait for the disk: the checksum finds what a crash tears.
+func replaceFile(file string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return err
+	}
+	tmp, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".*.tmp")
+	if err != nil {
+		return err
+	}
+	_, err = tmp.Write(data)
+	if err = errors.Join(err, tmp.Close()); err == nil {
+		err = os.Rename(tmp.Name(), file)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(tmp.Name()))
+	}
+	return nil
+}

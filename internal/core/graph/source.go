@@ -1,0 +1,80 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"sync"
+
+	"abumi/internal/base/text"
+	"abumi/internal/core/scan"
+	"abumi/internal/core/tree"
+)
+
+// MaxFileSize is the size in bytes past which a file is skipped.
+const MaxFileSize = 16 << 20
+
+// source is a file on its way from a path to a [File]: first read, then resolved.
+type source struct {
+	reading sync.Once
+	summary
+	stamp   tree.Stamp // of the version that summary describes; zero if that must not be cached
+	missing bool
+
+	resolving sync.Once
+	file      File
+}
+
+// summary is all that follows from a file's path and bytes alone, and so all that is cached.
+type summary struct {
+	facts              scan.Facts
+	generated, waivers bool
+	skipped            string // the reason, if it was
+}
+
+// buffers is what one goroutine reuses from file to file.
+type buffers struct{ raw, text []byte }
+
+func byPath(a, b *source) int { return strings.Compare(a.file.Path, b.file.Path) }
+
+// restore takes the summary from a cache entry, and reports whether that describes the file as it is now.
+func (s *source) restore(t tree.Tree, e entry) bool {
+	if e.body == "" || tree.Stat(t, s.file.Path) != e.stamp {
+		return false
+	}
+	restored, ok := decodeSummary(e.body)
+	if ok {
+		s.reading.Do(func() { s.summary, s.stamp = restored, e.stamp })
+	}
+	return ok
+}
+
+// read takes the summary from the file, unless it has one.
+func (s *source) read(t tree.Tree, b *buffers) {
+	s.reading.Do(func() {
+		data, stamp, err := tree.ReadInto(t, s.file.Path, b.raw, MaxFileSize)
+		switch {
+		case errors.Is(err, tree.ErrTooLarge):
+			s.skipped, s.stamp = fmt.Sprintf("it is larger than %d MiB", MaxFileSize>>20), stamp
+		case err != nil:
+			s.skipped, s.missing = err.Error(), errors.Is(err, fs.ErrNotExist)
+		default:
+			if s.stamp = stamp; stamp != (tree.Stamp{}) {
+				b.raw = data
+			}
+			b.text = text.DecodeInto(b.text, data)
+			s.summary = summarise(s.file.Language, s.file.Path, b.text)
+		}
+	})
+}
+
+func summarise(l *scan.Language, path string, src []byte) summary {
+	switch {
+	case isBinary(src):
+		return summary{skipped: "it is binary"}
+	case isMinified(path, src):
+		return summary{skipped: "it is minified"}
+	}
+	return summary{facts: l.Read(path, src), generated: isGenerated(src), waivers: hasWaiver(src)}
+}

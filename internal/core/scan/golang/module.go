@@ -1,0 +1,120 @@
+package golang
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"abumi/internal/base/text"
+	"abumi/internal/core/tree"
+)
+
+// provider is a module as the imports of one module see it.
+type provider struct {
+	path string // the module path; "" for the standard library's, whose packages have no prefix
+	dir  string // its folder; "" if it comes from outside the project
+}
+
+// module is one go.mod of the project.
+type module struct {
+	provider
+	requires []string
+	replaces []provider
+}
+
+// scope is what the files of one module can import, longest module path first.
+type scope struct {
+	providers []provider
+}
+
+// moduleAt reads the go.mod in dir, or returns nil.
+func (r *resolver) moduleAt(dir string) *module {
+	return r.modules.Get(dir, func(dir string) *module {
+		src, err := r.project.Read(tree.Join(dir, "go.mod"))
+		if err != nil {
+			return nil
+		}
+		m := &module{provider: provider{dir: dir}}
+		for d := range directives(text.Decode(src)) {
+			switch d.verb {
+			case "module":
+				m.path = d.args[0]
+			case "require":
+				m.requires = append(m.requires, d.args[0])
+			case "replace":
+				m.replaces = append(m.replaces, replacement(dir, d.args))
+			}
+		}
+		return m
+	})
+}
+
+// replacement reads "OLD [VERSION] => NEW [VERSION]" in a file in dir.
+func replacement(dir string, args []string) provider {
+	p := provider{path: args[0]}
+	if len(args) > 2 && args[len(args)-2] == "=>" {
+		p.dir = folderAt(dir, args[len(args)-1])
+	}
+	return p
+}
+
+// folderAt returns the folder that a file in dir means by rel, or "" if it lies outside the project.
+func folderAt(dir, rel string) string {
+	rel = strings.ReplaceAll(rel, `\`, "/")
+	joined := path.Join(dir, rel)
+	if path.IsAbs(rel) || strings.Contains(rel, ":") || joined == ".." || strings.HasPrefix(joined, "../") {
+		return ""
+	}
+	return joined
+}
+
+// scopeOf returns the scope of the module that holds dir; an empty one if none does.
+func (r *resolver) scopeOf(dir string) *scope {
+	return r.scopes.Get(dir, func(dir string) *scope {
+		if m := r.moduleAt(dir); m != nil {
+			return r.newScope(m)
+		}
+		if dir == "." {
+			return &scope{providers: r.workspace(dir)}
+		}
+		return r.scopeOf(tree.Parent(dir))
+	})
+}
+
+// newScope lists the providers in the go command's order of precedence, and keeps the first for each path.
+func (r *resolver) newScope(m *module) *scope {
+	own := m.provider
+	if own.path == "std" {
+		own.path = ""
+	}
+	all := slices.Concat([]provider{own}, r.workspace(m.dir), m.replaces)
+	for _, required := range m.requires {
+		all = append(all, provider{path: required})
+	}
+	slices.SortStableFunc(all, func(a, b provider) int { return strings.Compare(b.path, a.path) })
+	return &scope{providers: slices.CompactFunc(all, func(a, b provider) bool { return a.path == b.path })}
+}
+
+// workspace returns the modules and replacements of the nearest go.work at or above dir.
+func (r *resolver) workspace(dir string) []provider {
+	return r.workspaces.Get(dir, func(dir string) []provider {
+		src, err := r.project.Read(tree.Join(dir, "go.work"))
+		if err != nil {
+			if dir == "." {
+				return nil
+			}
+			return r.workspace(tree.Parent(dir))
+		}
+		var used, replaced, inherited []provider
+		for d := range directives(text.Decode(src)) {
+			if d.verb == "replace" {
+				replaced = append(replaced, replacement(dir, d.args))
+			} else if at := folderAt(dir, d.args[0]); d.verb == "use" && at != "" {
+				if m := r.moduleAt(at); m != nil {
+					used, inherited = append(used, m.provider), append(inherited, m.replaces...)
+				}
+			}
+		}
+		return slices.Concat(used, replaced, inherited)
+	})
+}

@@ -1,0 +1,52 @@
+package scan
+
+import "bytes"
+
+// Lines turns byte offsets into lines and columns, so that a lexer need not count
+// as it goes. It moves from the last offset asked for: ask in rising order, and
+// all answers together cost one pass up to the last.
+type Lines struct {
+	src    []byte
+	offset int
+	breaks int // before offset
+	start  int // of the line that holds offset
+}
+
+// NewLines starts at the top of src.
+func NewLines(src []byte) Lines { return Lines{src: src} }
+
+// At returns the line and the byte column of offset, both from 1.
+func (l *Lines) At(offset int) (line, column int) {
+	offset = min(offset, len(l.src))
+	from, to := min(l.offset, offset), max(l.offset, offset)
+	if n := bytes.Count(l.src[from:to], []byte{'\n'}); n > 0 {
+		if offset < l.offset {
+			n = -n
+		}
+		l.breaks += n
+		l.start = bytes.LastIndexByte(l.src[:offset], '\n') + 1
+	}
+	l.offset = offset
+	return l.breaks + 1, offset - l.start + 1
+}
+
+// LineEnd returns the offset of the first line feed at or after i, or len(src).
+func LineEnd(src []byte, i int) int {
+	if n := bytes.IndexByte(src[i:], '\n'); n >= 0 {
+		return i + n
+	}
+	return len(src)
+}
+
+// IsWordByte reports whether c can be part of a name: a letter, a digit, "_", or anything outside ASCII.
+func IsWordByte(c byte) bool {
+	return (c|0x20)-'a' < 26 || c-'0' < 10 || c == '_' || c >= 0x80
+}
+
+// WordEnd returns the offset just past the name that starts at i; i itself if none does.
+func WordEnd(src []byte, i int) int {
+	for i < len(src) && IsWordByte(src[i]) {
+		i++
+	}
+	return i
+}

@@ -1,0 +1,110 @@
+package tree
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"slices"
+)
+
+// ErrTooLarge is the cause when [ReadInto] refuses a file.
+var ErrTooLarge = errors.New("file is too large")
+
+// Stamp identifies one version of a file on disk without reading it.
+// The zero Stamp stands for a file that is not on disk.
+type Stamp struct {
+	Size     int64
+	Modified int64 // when the content was written, in Unix nanoseconds; programs can set it
+	Changed  int64 // when the content or the attributes were; only the system sets it
+	Inode    uint64
+}
+
+// grounded is a tree that has some of its files from a disk.
+type grounded interface {
+	// locate returns the disk's name for p, or "" if p is not a file read from there.
+	locate(p string) string
+	// root returns the disk's name for the root, or "".
+	root() string
+}
+
+func (d *disk) root() string { return d.top().real }
+
+func (d *disk) locate(p string) string {
+	if f, i := d.find(p); f != nil && f.subs[i] == nil {
+		return f.onDisk(f.entries[i].Name)
+	}
+	return ""
+}
+
+func locate(t Tree, p string) string {
+	if g, ok := t.(grounded); ok {
+		return g.locate(p)
+	}
+	return ""
+}
+
+func rootOf(t Tree) string {
+	switch t := t.(type) {
+	case grounded:
+		return t.root()
+	case interface{ Unwrap() Tree }:
+		return rootOf(t.Unwrap())
+	}
+	return ""
+}
+
+// Name returns the name of the tree's root folder, or "" if it is not on disk.
+// It sees through a wrapper that has the method Unwrap() Tree.
+func Name(t Tree) string {
+	_, name := filepath.Split(rootOf(t))
+	return name
+}
+
+// Stat returns the present stamp of a file of t.
+func Stat(t Tree, p string) Stamp {
+	if file := locate(t, p); file != "" {
+		return StatFile(file)
+	}
+	return Stamp{}
+}
+
+// ReadInto is [Tree.Read] for those who read many files. It reuses buf where it
+// can, refuses a file of more than limit bytes, and gives the stamp that the file
+// had before it was read. The bytes are the caller's only if the stamp is not zero.
+func ReadInto(t Tree, p string, buf []byte, limit int) ([]byte, Stamp, error) {
+	if file := locate(t, p); file != "" {
+		data, stamp, err := readFile(file, buf, limit)
+		if err != nil {
+			return nil, stamp, &fs.PathError{Op: "read", Path: p, Err: err}
+		}
+		return data, stamp, nil
+	}
+	if t.Type(p) != Regular {
+		return nil, Stamp{}, &fs.PathError{Op: "read", Path: p, Err: fs.ErrNotExist}
+	}
+	data, err := t.Read(p)
+	if len(data) > limit {
+		return nil, Stamp{}, &fs.PathError{Op: "read", Path: p, Err: ErrTooLarge}
+	}
+	return data, Stamp{}, err
+}
+
+// fill reads a file of known size into buf, as a rule with a single call.
+func fill(buf []byte, size int64, limit int, read func([]byte) (int, error)) ([]byte, error) {
+	if size > int64(limit) {
+		return nil, ErrTooLarge
+	}
+	buf = slices.Grow(buf[:0], int(size))
+	for len(buf) < int(size) {
+		n, err := read(buf[len(buf):size])
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+		if n == 0 {
+			break
+		}
+		buf = buf[:len(buf)+n]
+	}
+	return buf, nil
+}

@@ -1,0 +1,135 @@
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// walk lists the project's files. A folder that cannot be read is an error,
+// since a check that passed without it would have passed for no reason.
+func (d *disk) walk() ([]string, error) {
+	w := walker{spare: make(chan struct{}, runtime.GOMAXPROCS(0)-1)}
+	w.visit(d.top())
+	w.running.Wait()
+	slices.Sort(w.files)
+	return w.files, w.err
+}
+
+// walker visits folders on the calling goroutine, and hands one to another while a core is spare.
+type walker struct {
+	spare   chan struct{}
+	running sync.WaitGroup
+
+	mu    sync.Mutex
+	files []string
+	err   error
+}
+
+func (w *walker) visit(f *folder) {
+	if f.read().foreign() {
+		return
+	}
+	ignores := f.rules()
+	files := make([]string, 0, len(f.entries))
+	for i, e := range f.entries {
+		switch sub := f.subs[i]; {
+		case neverOurs(e.Name):
+		case sub == nil:
+			if p := Join(f.path, e.Name); !ignores.match(p, false) {
+				files = append(files, p)
+			}
+		case !sub.linked && !ignores.match(sub.path, true):
+			w.descend(sub)
+		}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.files = append(w.files, files...)
+	if w.err == nil && f.fails() {
+		w.err = fmt.Errorf("list the project's files (make the folder readable, or name it in .gitignore): %w", f.err)
+	}
+}
+
+func (w *walker) descend(f *folder) {
+	select {
+	case w.spare <- struct{}{}:
+		w.running.Go(func() {
+			w.visit(f)
+			<-w.spare
+		})
+	default:
+		w.visit(f)
+	}
+}
+
+// fails tells a folder that cannot be read from one that was removed during the walk.
+func (f *folder) fails() bool {
+	return f.err != nil && (f.parent == nil || !errors.Is(f.err, fs.ErrNotExist))
+}
+
+func neverOurs(name string) bool { return name == ".git" || name == "node_modules" }
+
+// foreign reports whether f is another repository or worktree, or a Python environment.
+func (f *folder) foreign() bool {
+	return f.parent != nil && (f.has(".git") || f.has("pyvenv.cfg") || f.has("conda-meta"))
+}
+
+func (d *disk) Ignored(p string) bool {
+	if p == "." {
+		return false
+	}
+	if !fs.ValidPath(strings.ToValidUTF8(p, "_")) {
+		return true
+	}
+	f, end := d.top(), -1
+	ignores := f.rules()
+	for name := range strings.SplitSeq(p, "/") {
+		end += 1 + len(name)
+		f = f.sub(name)
+		if neverOurs(name) || ignores.match(p[:end], f != nil || end < len(p)) {
+			return true
+		}
+		if f != nil {
+			if f.linked || f.foreign() {
+				return true
+			}
+			ignores = f.rules()
+		}
+	}
+	return false
+}
+
+// sub returns the folder of that name in f, or nil. f may be nil.
+func (f *folder) sub(name string) *folder {
+	if f == nil {
+		return nil
+	}
+	if i, ok := search(f.read().entries, name); ok {
+		return f.subs[i]
+	}
+	return nil
+}
+
+// rules returns the ignore files that apply in f, nearest first.
+func (f *folder) rules() *ignoreFile {
+	f.ruling.Do(func() {
+		if f.parent == nil {
+			f.ignores = outerIgnores(f.real)
+		} else {
+			f.ignores = f.parent.rules()
+		}
+		if f.has(".gitignore") {
+			below := 0
+			if f.parent != nil {
+				below = len(f.path) + 1
+			}
+			f.ignores = readIgnores(f.onDisk(".gitignore"), ignoreFile{outer: f.ignores, trim: below})
+		}
+	})
+	return f.ignores
+}
