@@ -1,0 +1,47 @@
+// Package claude speaks the dialect of Claude Code.
+package claude
+
+import "abumi/internal/adapter/client"
+
+// Client describes Claude Code.
+func Client() client.Client {
+	return client.Client{
+		Name: "claude", Title: "Claude Code",
+		HookFile: ".claude/settings.json",
+		Decode:   decode,
+		Encode: func(e client.Event, a client.Answer) []client.Object {
+			return []client.Object{client.Nested(e, a)}
+		},
+	}
+}
+
+func decode(p client.Object) (client.Event, error) {
+	e, err := client.Envelope(p)
+	args := client.AsObject(e.Input)
+	path := args.String("file_path")
+	switch e.Tool {
+	case "Write":
+		e.Writes = []client.Write{client.Put(path, args.String("content"))}
+	case "Edit":
+		e.Writes = []client.Write{client.Edit(path, replacement(args))}
+	case "MultiEdit": // in older versions
+		var edits []client.Replacement
+		for _, edit := range args.List("edits") {
+			edits = append(edits, replacement(client.AsObject(edit)))
+		}
+		e.Writes = []client.Write{client.Edit(path, edits...)}
+	case "NotebookEdit":
+		e.Writes = []client.Write{notebookEdit(args)}
+	case "Read":
+		e.Reads = []string{path}
+	case "Bash", "PowerShell":
+		e.Command, e.PowerShell = args.String("command"), e.Tool == "PowerShell"
+	default:
+		e.MCP = client.OwnTool(e.Tool, args, p["tool_response"], "mcp__abumi__", "mcp__plugin_abumi_abumi__")
+	}
+	return e, err
+}
+
+func replacement(args client.Object) client.Replacement {
+	return client.Replacement{Old: args.String("old_string"), New: args.String("new_string"), All: args.Bool("replace_all")}
+}

@@ -1,0 +1,98 @@
+// Package roster lists the coding agents, and tells which of them called the hook.
+package roster
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"abumi/internal/adapter/client"
+	"abumi/internal/adapter/client/claude"
+	"abumi/internal/adapter/client/codex"
+	"abumi/internal/adapter/client/copilot"
+	"abumi/internal/adapter/client/cursor"
+	"abumi/internal/adapter/client/gemini"
+	"abumi/internal/adapter/client/opencode"
+	"abumi/internal/base/fault"
+	"abumi/internal/base/text"
+)
+
+// All gives every client.
+func All() []client.Client {
+	return []client.Client{
+		claude.Client(),
+		codex.Client(),
+		gemini.Client(),
+		cursor.Client(),
+		copilot.Client(),
+		opencode.Client(),
+	}
+}
+
+// Names gives every client's name.
+func Names() []string {
+	var names []string
+	for _, c := range All() {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// Named finds a client by its name.
+func Named(name string) (client.Client, error) {
+	for _, c := range All() {
+		if strings.EqualFold(c.Name, name) {
+			return c, nil
+		}
+	}
+	return client.Client{}, fault.Invalid.Errorf("no client is named %s; use one of %s", text.Quote(name), strings.Join(Names(), ", "))
+}
+
+// Read decodes the payload of a hook that was wired for the client wired and
+// runs in dir. It also gives the client that really sent it, which is the one
+// to reply with, after an error too.
+func Read(wired client.Client, payload []byte, dir string, getenv func(string) string) (client.Client, client.Event, error) {
+	p, err := client.ParseObject(payload)
+	if err != nil {
+		return wired, client.Event{Client: wired.Name, Dir: dir}, fault.Invalid.Errorf("read the event from %s: %w", wired.Title, err)
+	}
+	c := sender(wired, p)
+	e, err := c.Read(p, dir)
+	switch {
+	case c.Name != wired.Name:
+		e.Echo = hookedAbove(c, e.Dir)
+	case strings.Contains(getenv("CLAUDE_PLUGIN_ROOT"), client.Server) && c.Name == claude.Client().Name:
+		// Claude Code runs the plugin's hooks beside those of the folder that it started in.
+		e.Echo = hooked(c, getenv("CLAUDE_PROJECT_DIR"))
+	}
+	return c, e, err
+}
+
+func sender(wired client.Client, p client.Object) client.Client {
+	if wired.Sent != nil && wired.Sent(p) {
+		return wired
+	}
+	for _, c := range All() {
+		if c.Sent != nil && c.Sent(p) {
+			return c
+		}
+	}
+	return wired
+}
+
+// hookedAbove looks for c's own hooks from dir up to the root of its repository.
+func hookedAbove(c client.Client, dir string) bool {
+	for !hooked(c, dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || filepath.Dir(dir) == dir {
+			return false
+		}
+		dir = filepath.Dir(dir)
+	}
+	return true
+}
+
+func hooked(c client.Client, dir string) bool {
+	data, err := os.ReadFile(filepath.Join(dir, filepath.FromSlash(c.HookFile)))
+	return err == nil && bytes.Contains(data, []byte(client.HookCommand(c.Name)))
+}
