@@ -4,11 +4,13 @@ import (
 	"abumi/internal/core/scan"
 	"abumi/internal/core/scan/golang"
 	"abumi/internal/core/scan/python"
+	"abumi/internal/core/scan/typescript"
 )
 
 func newLanguages() []*scan.Language {
 	return []*scan.Language{
 		golang.Language(),
 		python.Language(),
+		typescript.Language(),
 	}
 }

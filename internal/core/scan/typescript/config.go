@@ -1,0 +1,228 @@
+package typescript
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"abumi/internal/core/tree"
+)
+
+// maxExtends bounds the files that one tsconfig may draw on.
+const maxExtends = 64
+
+// config is a tsconfig.json or jsconfig.json with all that it extends. Its paths are relative to the project's root.
+type config struct {
+	dir     string
+	drawsOn int // how many files
+
+	baseURL    string
+	paths      []alias
+	pathsDir   string // of the file that declares paths
+	rootDirs   []string
+	suffixes   []string
+	conditions []string
+	legacy     bool // its module resolution knows no exports
+
+	rootDir, outDir, declarationDir string
+
+	listsFiles              bool
+	files, include, exclude []string
+	references              []string
+}
+
+// alias is one entry of paths.
+type alias struct {
+	pattern string
+	targets []string
+}
+
+// configOf returns the settings that govern a file, never nil: the nearest, or
+// the project among its references that includes the file.
+func (r *resolver) configOf(file string) *config {
+	nearest := r.nearestConfig(tree.Parent(file))
+	if len(nearest.references) == 0 {
+		return nearest
+	}
+	for queue, i := []*config{nearest}, 0; i < len(queue); i++ {
+		if queue[i].includes(file) {
+			return queue[i]
+		}
+		for _, ref := range queue[i].references {
+			// A project in some other folder is a dependency, not a part of this one.
+			if _, ok := within(path.Dir(ref), file); !ok && !strings.HasPrefix(path.Base(path.Dir(ref)), ".") {
+				continue
+			}
+			if c := r.config(ref); !slices.Contains(queue, c) {
+				queue = append(queue, c)
+			}
+		}
+	}
+	return nearest
+}
+
+func (r *resolver) nearestConfig(dir string) *config {
+	return r.nearest.Get(dir, func(dir string) *config {
+		for _, name := range [...]string{"tsconfig.json", "jsconfig.json"} {
+			if file := path.Join(dir, name); r.isFile(file) {
+				return r.config(file)
+			}
+		}
+		if dir == "." {
+			return r.config("tsconfig.base.json") // all that the root of an Nx workspace has
+		}
+		return r.nearestConfig(path.Dir(dir))
+	})
+}
+
+func (r *resolver) config(file string) *config {
+	return r.configs.Get(file, func(file string) *config {
+		c := &config{dir: path.Dir(file)}
+		for _, ref := range r.extend(c, file, nil).get("references").elements() {
+			p := c.locate(c.dir, ref.get("path").text())
+			if !strings.HasSuffix(p, ".json") {
+				p = path.Join(p, "tsconfig.json")
+			}
+			c.references = append(c.references, p)
+		}
+		return c
+	})
+}
+
+// extend applies a file to c, after those that it extends, and returns its content.
+// extenders are the files that led to it.
+func (r *resolver) extend(c *config, file string, extenders []string) node {
+	if c.drawsOn >= maxExtends || slices.Contains(extenders, file) || !r.isFile(file) {
+		return node{}
+	}
+	c.drawsOn++
+	dir, root := path.Dir(file), readJSON(r.files, file)
+	for _, spec := range root.get("extends").texts() {
+		r.extend(c, r.baseConfig(dir, spec), append(extenders, file))
+	}
+	c.applyOptions(dir, root.get("compilerOptions"))
+	for key, value := range root.members() {
+		switch key.name {
+		case "files":
+			c.files, c.listsFiles = c.locateAll(dir, value), true
+		case "include":
+			c.include, c.listsFiles = c.locateAll(dir, value), true
+		case "exclude":
+			c.exclude = c.locateAll(dir, value)
+		}
+	}
+	return root
+}
+
+// baseConfig returns the file that "extends" names, or "".
+func (r *resolver) baseConfig(dir, spec string) string {
+	if spec = strings.ReplaceAll(spec, `\`, "/"); isRelative(spec) {
+		return r.first(path.Join(dir, spec), nil, "", ".json", "/tsconfig.json")
+	}
+	name, subpath := splitPackage(spec)
+	p, _ := r.localPackage(dir, name)
+	if p == nil {
+		p = r.installedPackage(dir, name)
+	}
+	if p == nil {
+		return ""
+	}
+	targets := lookUp(p.exports, subpath, func(string) bool { return true })
+	if field := p.root.get("tsconfig").text(); field != "" && subpath == "." {
+		targets = append(targets, field)
+	}
+	for _, target := range append(targets, subpath) {
+		if file := r.first(path.Join(p.dir, target), nil, "", ".json", "/tsconfig.json"); strings.HasSuffix(file, ".json") {
+			return file
+		}
+	}
+	return ""
+}
+
+func (c *config) applyOptions(dir string, options node) {
+	for key, value := range options.members() {
+		switch key.name {
+		case "baseUrl":
+			c.baseURL = c.locate(dir, value.text())
+		case "paths":
+			c.paths, c.pathsDir = nil, dir
+			for pattern, targets := range value.members() {
+				c.paths = append(c.paths, alias{pattern.name, targets.texts()})
+			}
+		case "rootDirs":
+			c.rootDirs = c.locateAll(dir, value)
+		case "moduleSuffixes":
+			c.suffixes = value.texts()
+		case "customConditions":
+			c.conditions = value.texts()
+		case "moduleResolution":
+			c.legacy = strings.EqualFold(value.text(), "node") || strings.EqualFold(value.text(), "node10")
+		case "rootDir":
+			c.rootDir = c.locate(dir, value.text())
+		case "outDir":
+			c.outDir = c.locate(dir, value.text())
+		case "declarationDir":
+			c.declarationDir = c.locate(dir, value.text())
+		}
+	}
+}
+
+// locate turns a path that a file in dir gives into one from the root. An empty one stays empty.
+func (c *config) locate(dir, p string) string {
+	p = strings.ReplaceAll(p, `\`, "/")
+	if rest, ok := strings.CutPrefix(p, "${configDir}"); ok {
+		return path.Join(c.dir, rest)
+	}
+	if p == "" || path.IsAbs(p) {
+		return p
+	}
+	return path.Join(dir, p)
+}
+
+func (c *config) locateAll(dir string, list node) []string {
+	all := list.texts()
+	for i, p := range all {
+		all[i] = c.locate(dir, p)
+	}
+	return all
+}
+
+// substitute returns where paths sends a specifier, and whether a pattern more particular than "*" claims it.
+func (c *config) substitute(spec string) (targets []string, claimed bool) {
+	var best *alias
+	star, longest := "", -1
+	for i := range c.paths {
+		a := &c.paths[i]
+		if a.pattern == spec {
+			best, star = a, ""
+			break
+		}
+		if s, ok := matchStar(a.pattern, spec); ok && strings.IndexByte(a.pattern, '*') > longest {
+			best, star, longest = a, s, strings.IndexByte(a.pattern, '*')
+		}
+	}
+	if best == nil {
+		return nil, false
+	}
+	base := c.baseURL
+	if base == "" {
+		base = c.pathsDir
+	}
+	for _, target := range best.targets {
+		targets = append(targets, c.locate(base, strings.Replace(target, "*", star, 1)))
+	}
+	return targets, best.pattern != "*" && best.pattern != "@*"
+}
+
+func (c *config) includes(file string) bool {
+	matches := func(pattern string) bool {
+		// The compiler's patterns have no classes or alternatives, and folders such as [id] are common.
+		pattern = strings.NewReplacer("[", `\[`, "{", `\{`).Replace(pattern)
+		return doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(path.Join(pattern, "**"), file)
+	}
+	_, inside := within(c.dir, file)
+	included := inside && !c.listsFiles || slices.ContainsFunc(c.include, matches)
+	return slices.Contains(c.files, file) || included && !slices.ContainsFunc(c.exclude, matches)
+}
