@@ -1,0 +1,12 @@
+package rule
+
+// kinds lists the kinds of rule. Each field's type implements [kind], and a rule sets exactly one.
+type kinds struct {
+	Forbid      *forbidSpec     `yaml:"forbid" doc:"Some code may not import some other."`
+	Allow       *allowSpec      `yaml:"allow" doc:"Some code may import only what is listed."`
+	Layers      layersSpec      `yaml:"layers" doc:"Each layer may use those after it, and none before it. A layer is a selector or a list of them."`
+	Independent independentSpec `yaml:"independent" doc:"None of these may import another of them."`
+	Acyclic     *acyclicSpec    `yaml:"acyclic" doc:"No cycle of imports among elements, folders or files."`
+	Interface   *interfaceSpec  `yaml:"interface" doc:"Outsiders may import only these paths of some code."`
+	Declared    *declaredSpec   `yaml:"declared" doc:"An element may import only what the model says that it uses."`
+}

@@ -1,0 +1,68 @@
+package rule
+
+import (
+	"slices"
+	"strings"
+)
+
+// standardLibrary is the name in package:stdlib.
+const standardLibrary = "stdlib"
+
+// MatchesPackage reports whether a package selector picks an outside package:
+// the one that it names, or one below that, in the spelling of the importer's language.
+func (s *Selector) MatchesPackage(n *Node) bool {
+	if s.Package == standardLibrary {
+		return isStandard(n.Language, n.Package)
+	}
+	want, name, separator := s.Package, n.Package, "."
+	switch n.Language {
+	case "go":
+		separator = "/"
+	case "typescript":
+		want, name, separator = strings.TrimPrefix(want, "node:"), strings.TrimPrefix(name, "node:"), "/"
+	case "rust":
+		want, name, separator = strings.ReplaceAll(want, "-", "_"), strings.ReplaceAll(name, "-", "_"), "::"
+	case "python":
+		want, name = strings.ReplaceAll(want, "-", "_"), strings.ReplaceAll(name, "-", "_")
+	}
+	return startsWith(name, want, separator)
+}
+
+// startsWith reports whether the segments of pattern are the first of name.
+func startsWith(name, pattern, separator string) bool {
+	for more := true; more; {
+		var want, have string
+		if name == "" {
+			return false
+		}
+		want, pattern, more = strings.Cut(pattern, separator)
+		have, name, _ = strings.Cut(name, separator)
+		if !wildcard(want, have) {
+			return false
+		}
+	}
+	return true
+}
+
+func isStandard(language, name string) bool {
+	first := func(separator string) string {
+		head, _, _ := strings.Cut(name, separator)
+		return head
+	}
+	switch language {
+	case "go":
+		return !strings.Contains(first("/"), ".")
+	case "typescript":
+		return strings.HasPrefix(name, "node:") || hasWord(nodeModules, first("/"))
+	case "python":
+		return hasWord(pythonModules, first("."))
+	case "rust":
+		return slices.Contains([]string{"std", "core", "alloc", "proc_macro", "test"}, first("::"))
+	case "csharp":
+		return first(".") == "System"
+	default:
+		return slices.Contains([]string{"java", "javax", "jdk", "kotlin"}, first("."))
+	}
+}
+
+func hasWord(words, word string) bool { return strings.Contains(words, " "+word+" ") }
