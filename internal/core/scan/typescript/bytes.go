@@ -46,11 +46,14 @@ func spaceBefore(src []byte, i int) int {
 
 func skipSpace(src []byte, i int) int {
 	for i < len(src) {
-		n := spaceAt(src, i)
-		if n == 0 {
-			break
+		switch c := src[i]; {
+		case isSpace(c):
+			i++
+		case c >= utf8.RuneSelf && spaceAt(src, i) > 0:
+			i += spaceAt(src, i)
+		default:
+			return i
 		}
-		i += n
 	}
 	return i
 }
@@ -73,7 +76,7 @@ func wordStart(src []byte, i int) int {
 }
 
 func wordEnd(src []byte, i int) int {
-	for !endsWord(src, i) {
+	for i < len(src) && isWord(src[i]) && (src[i] < utf8.RuneSelf || spaceAt(src, i) == 0) {
 		i++
 	}
 	return i

@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -119,7 +120,7 @@ func (r *resolver) extend(c *config, file string, extenders []string) node {
 // baseConfig returns the file that "extends" names, or "".
 func (r *resolver) baseConfig(dir, spec string) string {
 	if spec = strings.ReplaceAll(spec, `\`, "/"); isRelative(spec) {
-		return r.first(path.Join(dir, spec), nil, "", ".json", "/tsconfig.json")
+		return r.configAt(path.Join(dir, spec))
 	}
 	name, subpath := splitPackage(spec)
 	p, _ := r.localPackage(dir, name)
@@ -134,11 +135,15 @@ func (r *resolver) baseConfig(dir, spec string) string {
 		targets = append(targets, field)
 	}
 	for _, target := range append(targets, subpath) {
-		if file := r.first(path.Join(p.dir, target), nil, "", ".json", "/tsconfig.json"); strings.HasSuffix(file, ".json") {
+		if file := r.configAt(path.Join(p.dir, target)); strings.HasSuffix(file, ".json") {
 			return file
 		}
 	}
 	return ""
+}
+
+func (r *resolver) configAt(p string) string {
+	return cmp.Or(r.first(p, nil, "", ".json"), r.first(path.Join(p, "tsconfig"), nil, ".json"))
 }
 
 func (c *config) applyOptions(dir string, options node) {
@@ -219,7 +224,7 @@ func (c *config) substitute(spec string) (targets []string, claimed bool) {
 func (c *config) includes(file string) bool {
 	matches := func(pattern string) bool {
 		// The compiler's patterns have no classes or alternatives, and folders such as [id] are common.
-		pattern = strings.NewReplacer("[", `\[`, "{", `\{`).Replace(pattern)
+		pattern = strings.ReplaceAll(strings.ReplaceAll(pattern, "[", `\[`), "{", `\{`)
 		return doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(path.Join(pattern, "**"), file)
 	}
 	_, inside := within(c.dir, file)

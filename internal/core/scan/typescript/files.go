@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"abumi/internal/core/tree"
@@ -17,13 +18,16 @@ func (r *resolver) at(p string, c *config) place {
 	}
 	file := r.module(p, c.suffixes)
 	// What a build writes gives way to its source, so that building changes no edge.
-	if (file == "" || r.files.Ignored(file)) && r.files.Ignored(path.Clean(p)) {
-		if source := r.sourceOf(r.packageOf(path.Dir(p)), p); source != "" {
+	if dir := tree.Parent(p); r.ignored.Get(dir, r.ignoresAllIn) {
+		if source := r.sourceOf(r.packageOf(dir), p); source != "" {
 			return place{target: source}
 		}
 	}
 	return place{target: file}
 }
+
+// ignoresAllIn asks about a name that no pattern would single out, since the folder may not exist.
+func (r *resolver) ignoresAllIn(dir string) bool { return r.files.Ignored(tree.Join(dir, "-")) }
 
 // module returns the file that p stands for, or "". It tries all that the
 // compiler does, in the compiler's order, ahead of what only bundlers try.
@@ -115,14 +119,27 @@ func (r *resolver) first(stem string, suffixes []string, extensions ...string) s
 	if len(suffixes) == 0 {
 		suffixes = []string{""}
 	}
+	name := stem[strings.LastIndexByte(stem, '/')+1:]
+	entries := startingWith(r.files.List(tree.Parent(stem)), name)
 	for _, ext := range extensions {
 		for _, suffix := range suffixes {
-			if file := stem + suffix + ext; r.isFile(file) {
-				return file
+			for _, e := range entries {
+				if rest, ok := strings.CutSuffix(e.Name[len(name):], ext); ok && rest == suffix && e.Type == tree.Regular {
+					return stem + suffix + ext
+				}
 			}
 		}
 	}
 	return ""
+}
+
+func startingWith(entries []tree.Entry, prefix string) []tree.Entry {
+	start, _ := slices.BinarySearchFunc(entries, prefix, func(e tree.Entry, prefix string) int { return strings.Compare(e.Name, prefix) })
+	end := start
+	for end < len(entries) && strings.HasPrefix(entries[end].Name, prefix) {
+		end++
+	}
+	return entries[start:end]
 }
 
 func (r *resolver) isFile(p string) bool { return !isOutside(p) && r.files.Type(p) == tree.Regular }

@@ -10,23 +10,37 @@ func (l *lexer) keyword(i int) int {
 	}
 	t := tokensAt(l.src, end)
 	f := found{offset: i, kind: scan.Static}
-	var ok bool
-	switch {
-	case l.src[i] == 'r':
-		f.form = formRequire
-		ok = argument(&t, &f) && closesCall(&t)
-	case l.src[i] == 'i' && (t.is("(") || t.is(".")):
-		ok = l.importCall(&t, &f)
-	default:
-		// The lexer goes on after a whole statement, so that the require of "import a = require()" counts once.
-		if ok = statement(&t, &f, l.src[i] == 'i'); ok {
-			end = t.end
-		}
+	if !parseImport(&t, l.src[i], &f) {
+		return end
 	}
-	if ok && f.spec != "" {
-		l.found = append(l.found, f)
+	if f.kind != scan.Dynamic {
+		end = t.end // so that the require of "import a = require()" counts once
+	} else if l.typesOnly || l.types && (l.followsType(i) || selectsType(&t)) {
+		f.kind = scan.Type
 	}
+	l.found = append(l.found, f)
 	return end
+}
+
+// parseImport reads what follows "import", "export" or "require", given by its initial.
+func parseImport(t *tokens, initial byte, f *found) (ok bool) {
+	switch {
+	case initial == 'r':
+		f.form = formRequire
+		ok = argument(t, f) && closesCall(t)
+	case initial == 'e':
+		// A list or a star must come, and most exports are declarations.
+		ok = (t.is("{") || t.is("*") || t.is("type")) && statement(t, f, false)
+	case t.is("("), t.is("."):
+		f.kind = scan.Dynamic
+		if t.take(".") && !t.take("defer") && !t.take("source") {
+			return false
+		}
+		ok = argument(t, f) && (t.is(",") || closesCall(t))
+	default:
+		ok = statement(t, f, true)
+	}
+	return ok && len(f.spec) > 0
 }
 
 // argument reads "(" and a string.
@@ -34,7 +48,7 @@ func argument(t *tokens, f *found) bool {
 	if !t.take("(") || !t.quoted {
 		return false
 	}
-	f.spec = t.value()
+	f.spec = t.content()
 	t.next()
 	return true
 }
@@ -43,20 +57,6 @@ func argument(t *tokens, f *found) bool {
 func closesCall(t *tokens) bool {
 	t.take(",")
 	return t.is(")") || t.done()
-}
-
-func (l *lexer) importCall(t *tokens, f *found) bool {
-	if t.take(".") && !t.take("defer") && !t.take("source") {
-		return false
-	}
-	if !argument(t, f) || !t.is(",") && !closesCall(t) {
-		return false
-	}
-	f.kind = scan.Dynamic
-	if l.typesOnly || l.types && (l.followsType(f.offset) || selectsType(t)) {
-		f.kind = scan.Type
-	}
-	return true
 }
 
 // followsType reports whether what stands ahead of the import() at i can only lead to a type.
@@ -96,7 +96,7 @@ func selectsType(t *tokens) bool {
 // statement reads the rest of an import or export statement, and leaves t at its last token.
 func statement(t *tokens, f *found, isImport bool) bool {
 	if isImport && t.quoted {
-		f.spec = t.value()
+		f.spec = t.content()
 		return true
 	}
 	if hasTypeModifier(t) {
@@ -108,7 +108,7 @@ func statement(t *tokens, f *found, isImport bool) bool {
 		switch {
 		case t.is("from") && t.peek().quoted:
 			t.next()
-			f.spec = t.value()
+			f.spec = t.content()
 			return true
 		case t.take("{"):
 			if onlyTypes(t) && n == 0 {

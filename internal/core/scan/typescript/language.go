@@ -9,6 +9,7 @@ package typescript
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"abumi/internal/core/scan"
@@ -37,9 +38,11 @@ func read(file string, src []byte) scan.Facts {
 	var imports []scan.Import
 	lines := scan.NewLines(src)
 	for _, s := range scripts(file, src) {
-		for _, f := range lex(src, s, false).found {
+		found := lex(src, s, false).found
+		imports = slices.Grow(imports, len(found))
+		for _, f := range found {
 			line, column := lines.At(f.offset)
-			imports = append(imports, scan.Import{Spec: f.spec, Line: line, Column: column, Kind: f.kind, Form: f.form})
+			imports = append(imports, scan.Import{Spec: unescape(f.spec), Line: line, Column: column, Kind: f.kind, Form: f.form})
 		}
 	}
 	return scan.Facts{Imports: imports}

@@ -32,7 +32,7 @@ type lexer struct {
 
 // found is an import at its offset in the file.
 type found struct {
-	spec   string
+	spec   []byte // as it is written
 	offset int
 	kind   scan.Kind
 	form   uint8
@@ -42,7 +42,7 @@ func lex(src []byte, s script, outlining bool) *lexer {
 	src = src[:s.end]
 	l := &lexer{src: src, script: s, search: newSearch(src), outlining: outlining, spare: 8*(s.end-s.start) + 4096}
 	if s.link != "" {
-		l.found = append(l.found, found{spec: s.link, offset: s.tag, kind: scan.Static})
+		l.found = append(l.found, found{spec: []byte(s.link), offset: s.tag, kind: scan.Static})
 	}
 	i := s.start
 	if hasPrefixAt(src, i, "#!") {
@@ -55,6 +55,15 @@ func lex(src []byte, s script, outlining bool) *lexer {
 // stops marks the bytes at which code has to look closer.
 var stops = [256]bool{'/': true, '"': true, '\'': true, '`': true, '<': true, '(': true, ')': true, '{': true, '}': true}
 
+func nextStop(src []byte, i int) int {
+	for n, c := range src[i:] {
+		if stops[c] {
+			return i + n
+		}
+	}
+	return len(src)
+}
+
 // code reads from i. Inside a template or an element it returns the offset past the brace that closes the expression.
 func (l *lexer) code(i int) int {
 	src, braces := l.src, 0
@@ -63,9 +72,7 @@ func (l *lexer) code(i int) int {
 		if word == len(src) && l.nesting == 0 && !l.outlining {
 			break
 		}
-		for i < word && !stops[src[i]] {
-			i++
-		}
+		i = nextStop(src[:word], i)
 		switch {
 		case i == len(src):
 		case i == word:

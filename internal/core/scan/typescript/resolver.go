@@ -16,13 +16,16 @@ type resolver struct {
 	nearest    scan.Memo[string, *config]                  // the nearest to each folder
 	configs    scan.Memo[string, *config]                  // by file
 	workspaces scan.Memo[string, func() map[string]string] // by root, the folder of each name
-	placed     scan.Memo[request, place]
-	anywhere   func() map[string]string // the folder of every package in the tree, by name
+	ignored    scan.Memo[string, bool]                     // whether git ignores all in a folder
+	placed     scan.Memo[request, place]                   // relative imports
+	named      scan.Memo[request, place]                   // bare ones
+	anywhere   func() map[string]string                    // the folder of every package in the tree, by name
 }
 
-// request is an import with all that its place depends on.
+// request is an import with all that its place depends on, and as little more as
+// can be, so that many imports make one request.
 type request struct {
-	dir    string // of the importing file; of its package, if the specifier is bare
+	dir    string // where a relative specifier starts; for a bare one, the importing package
 	config *config
 	spec   string
 	form   uint8
@@ -54,10 +57,11 @@ func (r *resolver) Resolve(file string, facts *scan.Facts) []scan.Edge {
 
 func (r *resolver) resolve(q request) place {
 	if isRelative(q.spec) {
-		return r.relative(q)
+		q.dir, q.spec = climb(q.dir, q.spec)
+		return r.placed.Get(q, r.relative)
 	}
 	q.dir = r.packageOf(q.dir).dir
-	return r.placed.Get(q, r.bare)
+	return r.named.Get(q, r.bare)
 }
 
 func (r *resolver) relative(q request) place {

@@ -17,75 +17,67 @@ func newSearch(src []byte) search { return search{src: src, port: -1, require: -
 
 // from returns the first such word at or after i. Calls come with rising i.
 func (s *search) from(i int) int {
-	if s.port < i {
-		s.port = nextPort(s.src, i)
-	}
-	if s.require < i {
-		s.require = nextRequire(s.src, i)
+	if s.port < i || s.require < i {
+		s.advance(i)
 	}
 	return min(s.port, s.require)
 }
 
-func nextPort(src []byte, i int) int {
+func (s *search) advance(i int) {
+	if s.port < i {
+		s.port = s.next(i, indexImportOrExport)
+	}
+	if s.require < i {
+		s.require = s.next(i, indexRequire)
+	}
+}
+
+func (s *search) next(i int, index func([]byte, int) int) int {
+	// What is near costs the lexer less to reach than it costs to try.
+	const near = 64
+	at := index(s.src, i)
+	for at < len(s.src) && at-i > near && !mayStartImport(s.src, at) {
+		at = index(s.src, at+1)
+	}
+	return at
+}
+
+// mayStartImport tries the word at i as if it were code. What a short stretch does not decide may be an import.
+func mayStartImport(src []byte, i int) bool {
+	const stretch = 256
+	t := tokensAt(src[:min(i+stretch, len(src))], wordEnd(src, i))
+	return parseImport(&t, src[i], new(found)) || t.end == len(t.src)
+}
+
+func indexImportOrExport(src []byte, i int) int {
 	for i = indexPort(src, i+2); i < len(src); i = indexPort(src, i+len("port")) {
 		start, end := i-2, i+len("port")
-		if !startsWord(src, start) || !endsWord(src, end) {
-			continue
-		}
-		if hasPrefixAt(src, start, "im") && mayImport(src, start, end) || hasPrefixAt(src, start, "ex") && mayExportFrom(src, end) {
+		if (hasPrefixAt(src, start, "im") && !isExample(src, start, end) || hasPrefixAt(src, start, "ex")) &&
+			startsWord(src, start) && endsWord(src, end) {
 			return start
 		}
 	}
 	return len(src)
 }
 
-// mayImport rules out import.meta, and a statement that follows a star on its
-// line: no program has one, while the examples in doc comments are full of them.
-func mayImport(src []byte, start, end int) bool {
-	switch next := skipSpace(src, end); byteAt(src, next) {
-	case '(', '/':
-		return true
-	case '.':
-		return !hasPrefixAt(src, next, ".meta")
-	}
-	for start > 0 && (src[start-1] == ' ' || src[start-1] == '\t') {
+// isExample reports whether an import statement follows a star on its line. No
+// program has that, while the examples in doc comments are full of it.
+func isExample(src []byte, start, end int) bool {
+	for byteAt(src, start-1) == ' ' {
 		start--
 	}
-	return byteAt(src, start-1) != '*'
+	if byteAt(src, start-1) != '*' {
+		return false
+	}
+	next := byteAt(src, skipSpace(src, end))
+	return next != '(' && next != '.' && next != '/'
 }
 
-// mayExportFrom rules out the exports of declarations.
-func mayExportFrom(src []byte, end int) bool {
-	next := skipSpace(src, end)
-	if hasPrefixAt(src, next, "type") {
-		next = skipSpace(src, next+len("type"))
-	}
-	switch byteAt(src, next) {
-	case '*', '/':
-		return true
-	case '{':
-		return mayListFrom(src, next+1)
-	}
-	return false
-}
-
-// mayListFrom rules out a plain list of names that no "from" follows, such as ends most bundles.
-func mayListFrom(src []byte, i int) bool {
-	for i < len(src) && (isWord(src[i]) || isSpace(src[i]) || src[i] == ',') {
-		i++
-	}
-	if byteAt(src, i) != '}' {
-		return true
-	}
-	i = skipSpace(src, i+1)
-	return byteAt(src, i) == '/' || hasPrefixAt(src, i, "from")
-}
-
-func nextRequire(src []byte, i int) int {
-	// The search is for "quire", since it skips to each occurrence of the first byte.
-	for i = indexFrom(src, i+2, "quire"); i < len(src); i = indexFrom(src, i+len("quire"), "quire") {
-		next := byteAt(src, skipSpace(src, i+len("quire")))
-		if (next == '(' || next == '/') && hasPrefixAt(src, i-2, "re") && startsWord(src, i-2) {
+func indexRequire(src []byte, i int) int {
+	// The search skips to each occurrence of its first byte, so that should be a rare one.
+	const tail = "quire"
+	for i = indexFrom(src, i+2, tail); i < len(src); i = indexFrom(src, i+len(tail), tail) {
+		if hasPrefixAt(src, i-2, "re") && startsWord(src, i-2) && endsWord(src, i+len(tail)) {
 			return i - 2
 		}
 	}

@@ -22,7 +22,11 @@ func tokensAt(src []byte, i int) tokens {
 
 func (t *tokens) next() {
 	i := skipSpace(t.src, t.end)
-	for end := commentEnd(t.src, i); end > i; end = commentEnd(t.src, i) {
+	for byteAt(t.src, i) == '/' {
+		end := commentEnd(t.src, i)
+		if end == i {
+			break
+		}
 		i = skipSpace(t.src, end)
 	}
 	t.start, t.quoted = i, false
@@ -60,9 +64,12 @@ func (t *tokens) take(s string) bool {
 	return true
 }
 
-// value returns what the current token, a string, stands for.
-func (t *tokens) value() string {
-	s := string(t.src[t.start+1 : t.end-1])
+// content returns the current token, a string, without its quotes.
+func (t *tokens) content() []byte { return t.src[t.start+1 : t.end-1] }
+
+// unescape returns what the content of a string stands for.
+func unescape(content []byte) string {
+	s := string(content)
 	if !strings.Contains(s, `\`) {
 		return s
 	}
