@@ -1,0 +1,86 @@
+package secret
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// format is one shape of secret. Its pattern is compiled only once a text holds one of the hints.
+type format struct {
+	kind      string
+	hints     []string              // in lower case
+	pattern   func() *regexp.Regexp // the first group is the secret
+	plausible func(string) bool     // nil if the shape is proof enough
+}
+
+func shape(kind, hints, pattern string, plausible func(string) bool) format {
+	return format{kind, strings.Split(hints, "|"), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), plausible}
+}
+
+const (
+	credentialWords = "password|passwd|passphrase|pwd|secret|token|apikey|api_key|api-key|api key|access_key|access-key|accesskey|" +
+		"accountkey|private_key|encryption_key|signing_key|secret_key|secret-key|secretkey|secret key"
+	passwordWords = "password|passwd|passphrase|パスワード"
+	// assigned stands between a name and its value in settings, code and prose.
+	assigned = `["']?\s{0,4}(?::=|=>|[:=：]|\sis:?\s|は)\s{0,4}["'` + "`" + `]?`
+)
+
+// formats lists the specific shapes first, so that they name a secret that a general one finds too.
+var formats = sync.OnceValue(func() []format {
+	return []format{
+		shape("private-key", "private key", `(-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:(?s:.*?)-----END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----|(?:(?:\s|\\[rn])*[A-Za-z0-9+/=]{16,})+))`, nil),
+		shape("age-key", "age-secret-key-", `(AGE-SECRET-KEY-1[A-Z0-9]{58})`, nil),
+		shape("aws-access-key", "akia|asia", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`, nil),
+		shape("github-token", "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_", `\b(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})`, nil),
+		shape("gitlab-token", "glpat-|gldt-|glrt-|glptt-", `\b(gl(?:pat|dt|rt|ptt)-[\w-]{20,}(?:\.[\w-]+)*)`, nil),
+		shape("slack-token", "xox|xapp-", `\b((?:xox[abeprs]|xapp)-\d[A-Za-z0-9-]{10,})`, nil),
+		shape("webhook", "hooks.slack.com|/api/webhooks/", `(?:hooks\.slack\.com/[a-z]+|discord(?:app)?\.com/api/webhooks)/([\w/-]{30,})`, nil),
+		shape("stripe-key", "k_live_|k_test_|whsec_", `\b((?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,})`, nil),
+		shape("api-key", "sk-", `\b(sk-[\w-]{20,})`, random),
+		shape("google-key", "aiza|ya29.|gocspx-", `\b(AIza[\w-]{35,}|ya29\.[\w.-]{30,}|GOCSPX-[\w-]{24,})`, nil),
+		shape("npm-token", "npm_", `\b(npm_[A-Za-z0-9]{36,})`, nil),
+		shape("pypi-token", "pypi-age", `\b(pypi-AgE[\w-]{40,})`, nil),
+		shape("huggingface-token", "hf_", `\b(hf_[A-Za-z0-9]{32,})`, nil),
+		shape("sendgrid-key", "sg.", `\b(SG\.[\w-]{20,}\.[\w-]{40,})`, nil),
+		shape("twilio-key", "sk", `\b(SK[0-9a-f]{32})\b`, nil),
+		shape("digitalocean-token", "_v1_", `\b(do[opr]_v1_[0-9a-f]{64})`, nil),
+		shape("shopify-token", "shpat_|shpca_|shppa_|shpss_", `\b(shp(?:at|ca|pa|ss)_[0-9a-fA-F]{32})`, nil),
+		shape("vault-token", "hvs.|hvb.", `\b(hv[sb]\.[\w-]{24,})`, nil),
+		shape("docker-token", "dckr_pat_", `\b(dckr_pat_[\w-]{20,})`, nil),
+		shape("telegram-token", ":aa", `(\d{8,10}:AA[\w-]{33})`, nil),
+		shape("jwt", "eyj", `\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)`, nil),
+		// The password runs to the last @, since people leave one in it unescaped.
+		shape("url-password", "://", `[A-Za-z0-9]://[^\s/:@"'<>]*:((?:[^\s/"'<>]+|[^\s/"'<>\d][^\s"'<>@]*))@[\w\[]`, literal),
+		shape("authorization", "bearer |basic ", `\b(?:[Bb]earer|Basic) ([\w.~+/-]{16,}=*)`, random),
+		shape("credential", credentialWords, `(?i)(?:`+credentialWords+`)`+assigned+`([\w+/.~-]{16,}=*)`, random),
+		shape("password", passwordWords, `(?i)(?:`+passwordWords+`)`+assigned+`([!#-&*-+\--:=?-Z^_a-z~]{5,}[!#-&*+0-9=?-Z^_a-z~])(?:[\s"',;.)}。`+"`"+`]|[^\x00-\x7f]|$)`, password),
+	}
+})
+
+// literal tells a value from a variable or a mask that stands in for one.
+func literal(s string) bool {
+	return !strings.ContainsAny(s[:1], "${[") && !strings.HasPrefix(s, "%s") && !strings.HasPrefix(s, "%(") && strings.Trim(s, "*x.") != ""
+}
+
+// random tells a generated value from words and identifiers, by how often it
+// changes between digits, capitals and small letters.
+func random(s string) bool {
+	changes, digits := 0, 0
+	for i := 1; i < len(s); i++ {
+		before, c := rune(s[i-1]), rune(s[i])
+		if unicode.IsDigit(c) {
+			digits++
+		}
+		if unicode.IsDigit(before) != unicode.IsDigit(c) || unicode.IsLower(before) && unicode.IsUpper(c) {
+			changes++
+		}
+	}
+	return digits > 0 && changes >= len(s)/8+1 || changes >= len(s)/4+1
+}
+
+// password takes what has a letter and a digit or a sign, as words of prose and names in code seldom do.
+func password(s string) bool {
+	return literal(s) && strings.ContainsFunc(s, unicode.IsLetter) && strings.ContainsAny(s, "0123456789!#$%&*@^")
+}

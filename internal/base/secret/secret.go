@@ -1,0 +1,69 @@
+// Package secret is the one detector of credentials in text: keys, tokens,
+// private keys and passwords in URLs.
+package secret
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Match is one secret, by byte offset.
+type Match struct {
+	Kind       string
+	Start, End int
+}
+
+// Find returns the secrets in s in order, none overlapping.
+func Find(s string) []Match {
+	var all []Match
+	lower := strings.ToLower(s)
+	for _, f := range formats() {
+		if !slices.ContainsFunc(f.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+			continue
+		}
+		for _, at := range f.pattern().FindAllStringSubmatchIndex(s, -1) {
+			m := Match{Kind: f.kind, Start: at[2], End: at[3]}
+			if f.plausible == nil || f.plausible(s[m.Start:m.End]) {
+				all = append(all, m)
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Match) int { return cmp.Compare(a.Start, b.Start) })
+	var apart []Match
+	for _, m := range all {
+		if last := len(apart) - 1; last >= 0 && m.Start < apart[last].End {
+			apart[last].End = max(apart[last].End, m.End)
+			continue
+		}
+		apart = append(apart, m)
+	}
+	return apart
+}
+
+// Placeholder starts the text that stands where a secret was.
+const Placeholder = "[REDACTED:"
+
+// Redact returns s with each secret replaced by a placeholder that names its kind.
+func Redact(s string) string {
+	matches := Find(s)
+	if len(matches) == 0 {
+		return s
+	}
+	var out strings.Builder
+	done := 0
+	for _, m := range matches {
+		out.WriteString(s[done:m.Start] + Placeholder + m.Kind + "]")
+		done = m.End
+	}
+	return out.String() + s[done:]
+}
+
+// RedactAll is [Redact] for each of the texts.
+func RedactAll(texts []string) []string {
+	var clean []string
+	for _, s := range texts {
+		clean = append(clean, Redact(s))
+	}
+	return clean
+}
