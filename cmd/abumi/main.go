@@ -1,0 +1,23 @@
+// Command abumi keeps coding agents on a team's architecture.
+package main
+
+import (
+	"os"
+	"time"
+
+	"abumi/internal/domain/project"
+	"abumi/internal/front/cli"
+	"abumi/internal/front/hook"
+	"abumi/internal/front/mcpserver"
+)
+
+func main() {
+	host := &project.Host{Getenv: os.Getenv, Now: time.Now}
+	runHook := func(args []string) int { return hook.Main(args, host, os.Stdin, os.Stdout, os.Stderr) }
+	// The hook runs on every write, so it does not wait for the command tree to be built.
+	if len(os.Args) == 3 && os.Args[1] == "hook" && os.Args[2] != "--help" && os.Args[2] != "-h" {
+		os.Exit(runHook(os.Args[2:]))
+	}
+	app := &cli.App{Host: host, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Hook: runHook, ServeMCP: mcpserver.ServeStdio}
+	os.Exit(app.Main(os.Args[1:]))
+}

@@ -1,0 +1,75 @@
+package record
+
+import (
+	"fmt"
+
+	"abumi/internal/base/diag"
+	"abumi/internal/base/glob"
+	"abumi/internal/base/yamlfile"
+	"abumi/internal/core/tree"
+)
+
+// ConfigFile is where a project's settings are kept. It is optional.
+const ConfigFile = Folder + "/config.yaml"
+
+// Config holds a project's settings. None of them is secret, names an endpoint or starts a command.
+type Config struct {
+	Project string          `yaml:"project" doc:"The project's id, by which its clones share sessions and memory."`
+	ADR     []yamlfile.Word `yaml:"adr" doc:"The folders that hold the decision records. By default, those that abumi finds."`
+	Guard   BlockLevel      `yaml:"guard" doc:"The least severity at which the guard stops a write. By default, critical."`
+	Exclude []yamlfile.Word `yaml:"exclude" doc:"Globs for files that are not the project's own code, beyond those that git ignores."`
+}
+
+// BlockLevel says which findings stop a write.
+type BlockLevel string
+
+// The block levels.
+const (
+	BlockCritical BlockLevel = "critical"
+	BlockHigh     BlockLevel = "high"
+	BlockOff      BlockLevel = "off"
+)
+
+// Choices lists the levels.
+func (BlockLevel) Choices() []string {
+	return []string{string(BlockCritical), string(BlockHigh), string(BlockOff)}
+}
+
+// LoadConfig reads the settings, and returns them with t as they narrow it.
+func LoadConfig(t tree.Tree, mistakes *diag.List) (Config, tree.Tree) {
+	var c Config
+	tree.DecodeYAML(t, ConfigFile, &c, mistakes)
+	if c.Guard == "" {
+		c.Guard = BlockCritical
+	}
+	if len(c.Exclude) == 0 {
+		return c, t
+	}
+	var excluded glob.Set[struct{}]
+	for _, pattern := range c.Exclude {
+		g, err := glob.Compile(pattern.Text)
+		if err != nil {
+			mistakes.Add(pattern.At, fmt.Sprintf("exclude %q: %v", pattern.Text, err), "write a path from the project's root, such as third_party/**")
+			continue
+		}
+		excluded.Add(g, struct{}{})
+	}
+	return c, tree.Without(t, excluded.Covers)
+}
+
+// adrFolders returns the folders that the settings name, or nil to have them found.
+func (c Config) adrFolders(t tree.Tree, mistakes *diag.List) []string {
+	if c.ADR == nil {
+		return nil
+	}
+	folders := []string{}
+	for _, folder := range c.ADR {
+		g, err := glob.Compile(folder.Text)
+		if err != nil || t.Type(tree.Join(".", g.Base())) == tree.Missing {
+			mistakes.Add(folder.At, fmt.Sprintf("the ADR folder %q does not exist", folder.Text), "give its path from the project's root, in exact letter case, or remove it")
+			continue
+		}
+		folders = append(folders, g.Base())
+	}
+	return folders
+}

@@ -1,0 +1,138 @@
+package project
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"path/filepath"
+	"sync"
+
+	"abumi/internal/adapter/git"
+	"abumi/internal/adapter/store"
+	"abumi/internal/base/diag"
+	"abumi/internal/base/fault"
+	"abumi/internal/core/graph"
+	"abumi/internal/core/record"
+	"abumi/internal/core/tree"
+)
+
+// Project is one worktree at one moment: it remembers what it has read, so open
+// it again to see later changes. It is safe for concurrent use.
+type Project struct {
+	*Host
+	Root string    // absolute, with no symbolic link in it
+	Dir  string    // the folder that it was opened from, likewise
+	Git  *git.Repo // nil outside a repository
+	Tree tree.Tree // all its files; the record's tree leaves out those that the settings exclude
+
+	record   func() (*record.Record, error)
+	settings func() (settings, error)
+	scanner  func() *graph.Scanner
+
+	graph lazy[*graph.Graph]
+	store lazy[store.Project]
+}
+
+// settings can be had even while the rest of the record is broken.
+type settings struct {
+	config record.Config
+	tree   tree.Tree
+}
+
+func newProject(h *Host, root, dir string, repo *git.Repo) *Project {
+	p := &Project{Host: h, Root: root, Dir: dir, Git: repo, Tree: tree.Disk(root)}
+	p.record = sync.OnceValues(func() (*record.Record, error) { return record.Load(p.Tree) })
+	p.settings = sync.OnceValues(func() (settings, error) {
+		var mistakes diag.List
+		config, narrowed := record.LoadConfig(p.Tree, &mistakes)
+		return settings{config, narrowed}, mistakes.Err()
+	})
+	p.scanner = sync.OnceValue(func() *graph.Scanner {
+		s, _ := p.settings() // whoever needs the record hears of its mistakes
+		return graph.NewScanner(s.tree, p.CacheDir())
+	})
+	return p
+}
+
+// Reopen returns the project as it is now.
+func (p *Project) Reopen() *Project { return newProject(p.Host, p.Root, p.Dir, p.Git) }
+
+// HasRecord reports whether the project has a record.
+func (p *Project) HasRecord() bool { return record.Exists(p.Tree) }
+
+// Record returns the record, which is empty if the project has none.
+func (p *Project) Record() (*record.Record, error) { return p.record() }
+
+// RequireRecord is [Project.Record] for work that makes no sense without one.
+func (p *Project) RequireRecord() (*record.Record, error) {
+	if !p.HasRecord() {
+		return nil, fault.Record.Errorf("%s has no record: run `abumi init` to write one from the code", p.Root)
+	}
+	return p.record()
+}
+
+// Config returns the project's settings.
+func (p *Project) Config() (record.Config, error) {
+	s, err := p.settings()
+	return s.config, err
+}
+
+// Scanner returns the scanner of the project's own code.
+func (p *Project) Scanner() *graph.Scanner { return p.scanner() }
+
+// Graph returns the whole import graph.
+func (p *Project) Graph(ctx context.Context) (*graph.Graph, error) {
+	return p.graph.get(func() (*graph.Graph, error) { return p.Scanner().All(ctx) })
+}
+
+// CacheDir returns the folder for this worktree's caches, which may not exist
+// yet, or "" if there is nowhere to keep any.
+func (p *Project) CacheDir() string {
+	home, err := p.Home()
+	if err != nil {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(p.Root))
+	return filepath.Join(home, "cache", hex.EncodeToString(sum[:8]))
+}
+
+// Store returns the project's share of the store, which all its clones and worktrees have in common.
+func (p *Project) Store(ctx context.Context) (store.Project, error) {
+	return p.store.get(func() (store.Project, error) {
+		config, err := p.Config()
+		if err != nil {
+			return store.Project{}, err
+		}
+		s, err := p.Host.Store(ctx)
+		if err != nil {
+			return store.Project{}, err
+		}
+		return s.Project(ctx, p.identity(ctx, config.Project))
+	})
+}
+
+func (p *Project) identity(ctx context.Context, id string) store.Identity {
+	if p.Git == nil {
+		return store.Identity{ID: id, Dir: p.Root, Origin: func() string { return "" }}
+	}
+	// A repository may hold several projects.
+	inside := filepath.ToSlash(p.Root[len(p.Git.Root):])
+	return store.Identity{ID: id, Dir: p.Git.CommonDir + inside, Origin: func() string {
+		if origin := p.Git.Origin(ctx); origin != "" {
+			return origin + inside
+		}
+		return ""
+	}}
+}
+
+// lazy is [sync.OnceValues] for a function that needs its caller's context.
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+	err   error
+}
+
+func (l *lazy[T]) get(compute func() (T, error)) (T, error) {
+	l.once.Do(func() { l.value, l.err = compute() })
+	return l.value, l.err
+}

@@ -1,0 +1,89 @@
+// Package cli is the command line: it turns flags into operations, and results into text.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"abumi/internal/base/fault"
+	"abumi/internal/domain/project"
+	"abumi/internal/op"
+)
+
+// App is one run of the command line. Data goes to Stdout and talk to Stderr.
+type App struct {
+	Host           *project.Host
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+
+	// The other front ends, which the command line only starts.
+	Hook     func(args []string) (exitCode int)
+	ServeMCP func(ctx context.Context, host *project.Host, dir string, profile op.Profile) error
+
+	Dir  string // -C
+	JSON bool   // --json
+}
+
+// exitCode ends a command that has already said all there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// errFailed is for error-level findings, or a run that failed.
+const errFailed exitCode = 1
+
+// Main runs a command and returns the exit code.
+func (a *App) Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	started := false
+	root := rootCommand(a, func() { started = true })
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if closeErr := a.Host.Close(); err == nil {
+		err = closeErr
+	}
+	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
+		return int(code)
+	}
+	if !started {
+		err = fault.Invalid.Errorf("%w\nRun `%s --help` to see how it is used", err, cmd.CommandPath())
+	}
+	fmt.Fprintln(a.Stderr, describe(err))
+	return fault.KindOf(err).ExitCode()
+}
+
+// Project opens the project of the folder that the command runs in.
+func (a *App) Project() (*project.Project, error) { return a.Host.Open(a.Dir) }
+
+// Call starts an operation for the person at the keyboard.
+func (a *App) Call() (*op.Call, error) {
+	p, err := a.Project()
+	return &op.Call{Project: p, Caller: op.Caller{Person: true}}, err
+}
+
+// run carries out an operation for the person at the keyboard.
+func run[In any, Out op.Result](ctx context.Context, a *App, operation op.Typed[In, Out], in In) (Out, error) {
+	call, err := a.Call()
+	if err != nil {
+		var none Out
+		return none, err
+	}
+	return operation.Run(ctx, call, in)
+}
+
+// show runs an operation and prints its result.
+func show[In any, Out op.Result](ctx context.Context, a *App, operation op.Typed[In, Out], in In) error {
+	result, err := run(ctx, a, operation, in)
+	if err != nil {
+		return err
+	}
+	return a.Print(result)
+}

@@ -1,0 +1,27 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"abumi/internal/base/fault"
+	"abumi/internal/op"
+)
+
+func mcpCommand(app *App) *cobra.Command {
+	var profile string
+	cmd := &cobra.Command{
+		Use:     "mcp",
+		Short:   "Serve the tools over MCP on standard input and output",
+		Long:    "Serve the tools over MCP on standard input and output. An agent's client starts this; `abumi setup` tells it how.",
+		Example: "  abumi mcp --profile full",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if p := op.Profile(profile); p != op.Coding && p != op.Full {
+				return fault.Invalid.Errorf("--profile cannot be %q: use %s or %s", profile, op.Coding, op.Full)
+			}
+			return app.ServeMCP(cmd.Context(), app.Host, app.Dir, op.Profile(profile))
+		},
+	}
+	cmd.Flags().StringVar(&profile, "profile", string(op.Coding), "the tools to offer: coding or full")
+	return cmd
+}

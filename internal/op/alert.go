@@ -1,0 +1,3 @@
+package op
+
+func alertOperations() []Operation { return nil }

@@ -1,0 +1,3 @@
+package op
+
+func changeOperations() []Operation { return nil }

@@ -1,0 +1,3 @@
+package op
+
+func checkOperations() []Operation { return nil }

@@ -1,0 +1,3 @@
+package op
+
+func contextOperations() []Operation { return nil }

@@ -1,0 +1,3 @@
+package op
+
+func insightOperations() []Operation { return nil }

@@ -1,0 +1,3 @@
+package op
+
+func memoryOperations() []Operation { return nil }

@@ -1,0 +1,120 @@
+// Package op is the catalogue of operations. Each is declared once, with the
+// structs of its input and result; the MCP tool, the `call` command, the
+// schemas and the reference page all derive from that.
+//
+// In those structs a field is required unless its json tag says omitempty or
+// omitzero, a jsonschema tag describes it, and an enum tag lists its values.
+package op
+
+import (
+	"context"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"abumi/internal/domain/project"
+)
+
+// Scope is the access that an operation needs.
+type Scope string
+
+// The scopes, from least to most.
+const (
+	Read   Scope = "read"
+	Write  Scope = "write"
+	Review Scope = "review" // a person's alone: no profile offers it
+)
+
+// Profile is a list of tools that an agent is offered.
+type Profile string
+
+// The profiles. Full includes Coding.
+const (
+	Coding Profile = "coding"
+	Full   Profile = "full"
+)
+
+// Spec describes an operation.
+type Spec struct {
+	Name    string
+	Summary string // tells a model what the tool does and when to call it
+	Scope   Scope
+	Profile Profile // the smallest that offers it; empty if none does
+}
+
+// Result is what an operation returns. Its JSON is the structured result.
+type Result interface {
+	// Markdown words the result for a model or a person.
+	Markdown() string
+}
+
+// Call is who asks for an operation, and where.
+type Call struct {
+	Project *project.Project
+	Caller  Caller
+}
+
+// Caller is set by the front end, never by the arguments.
+type Caller struct {
+	Name   string // an agent's client; empty for a person, who goes by git's user name
+	Person bool
+}
+
+// Author returns the name to put on what the call writes.
+func (c *Call) Author(ctx context.Context) string {
+	if c.Caller.Name != "" {
+		return c.Caller.Name
+	}
+	for _, name := range []string{c.Project.Git.Config(ctx, "user.name"), c.Project.Getenv("USER"), c.Project.Getenv("USERNAME")} {
+		if name != "" {
+			return name
+		}
+	}
+	return "unknown"
+}
+
+// Operation is an entry of the catalogue, for front ends that speak JSON.
+type Operation struct {
+	Spec
+	Input, Output func() *jsonschema.Schema
+	// Invoke checks the arguments against Input and runs the operation.
+	Invoke func(ctx context.Context, call *Call, arguments []byte) (Result, error)
+}
+
+// Typed is an operation for front ends that hold its input as a struct.
+type Typed[In any, Out Result] struct {
+	spec Spec
+	run  func(context.Context, *Call, In) (Out, error)
+}
+
+// Define declares an operation. It does no work, so it may set a package's variable.
+func Define[In any, Out Result](spec Spec, run func(context.Context, *Call, In) (Out, error)) Typed[In, Out] {
+	return Typed[In, Out]{spec, run}
+}
+
+// Run carries the operation out, if the caller may.
+func (t Typed[In, Out]) Run(ctx context.Context, call *Call, in In) (Out, error) {
+	if t.spec.Scope == Review && !call.Caller.Person {
+		var none Out
+		return none, personsAlone(t.spec.Name)
+	}
+	return t.run(ctx, call, in)
+}
+
+// Operation returns the catalogue's entry.
+func (t Typed[In, Out]) Operation() Operation {
+	input := sync.OnceValue(inputSchema[In])
+	validator := sync.OnceValues(func() (*jsonschema.Resolved, error) { return input().Resolve(nil) })
+	return Operation{Spec: t.spec, Input: input, Output: sync.OnceValue(schemaFor[Out]),
+		Invoke: func(ctx context.Context, call *Call, arguments []byte) (Result, error) {
+			schema, err := validator()
+			if err != nil {
+				return nil, err
+			}
+			var in In
+			if err := decodeArguments(t.spec.Name, schema, arguments, call.Project, &in); err != nil {
+				return nil, err
+			}
+			return t.Run(ctx, call, in)
+		}}
+}

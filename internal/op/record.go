@@ -1,0 +1,3 @@
+package op
+
+func recordOperations() []Operation { return nil }

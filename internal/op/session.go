@@ -1,0 +1,3 @@
+package op
+
+func sessionOperations() []Operation { return nil }
