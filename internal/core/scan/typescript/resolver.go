@@ -97,34 +97,20 @@ func (r *resolver) bare(q request) place {
 		}
 		installed = installed || to.external != ""
 	}
-	if to, ok := r.inPackages(q); ok {
+	to, isLocal := r.inPackages(q)
+	if to != (place{}) {
+		return to
+	}
+	if to, ok := r.byConvention(q); ok || isLocal {
 		return to
 	}
 	name, subpath := splitPackage(q.spec)
 	switch {
 	case hasScheme(q.spec), isBuiltin(name), r.declarer(q.dir, name) != nil:
 	case !isPackageName(name) && !installed, isAlias && !installed:
-		return r.byConvention(q)
+		return place{}
 	case subpath != "." && q.config.baseURL != "" && r.files.Type(join(q.config.baseURL, name)) == tree.Dir:
 		return place{} // a missing file in one of the project's folders
 	}
 	return place{external: q.spec}
-}
-
-// byConvention places what frameworks define in settings that they generate or keep to themselves.
-func (r *resolver) byConvention(q request) place {
-	first, rest, _ := strings.Cut(q.spec, "/")
-	switch {
-	case first == "" && rest != "": // Vite serves the package's folder, and public within it
-		if to := r.at(join(q.dir, rest), q.config); to != (place{}) {
-			return to
-		}
-		return r.at(join(q.dir, "public/"+rest), q.config)
-	case r.declarer(q.dir, "@sveltejs/kit") == nil:
-	case first == "$lib":
-		return r.at(join(q.dir, "src/lib/"+rest), q.config)
-	case first == "$app", first == "$env", first == "$service-worker":
-		return place{external: q.spec}
-	}
-	return place{}
 }

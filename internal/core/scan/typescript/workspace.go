@@ -23,7 +23,7 @@ func (r *resolver) localPackage(dir, name string) (p *pkg, isLocal bool) {
 		protocol, rest, _ = strings.Cut(declarer.dependencies[name], ":")
 	}
 	switch {
-	case protocol == "npm" && aliased(rest) != "":
+	case protocol == "npm" && aliased(rest) != "" && aliased(rest) != name:
 		return nil, false
 	case protocol == "file", protocol == "link", protocol == "portal", protocol == "workspace" && isRelative(rest):
 		at := path.Join(declarer.dir, rest)
