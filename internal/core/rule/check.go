@@ -86,14 +86,14 @@ func (n *Node) Name() string {
 // Source is a file as a [FileCheck] sees it. Its functions do their work once, when first called.
 type Source struct {
 	*Node
-	Code    bool                // it is in a language that abumi reads
 	Text    func() []byte       // nil if the file is binary, too large or unreadable
-	Outline func() scan.Outline // empty unless Code
+	Outline func() scan.Outline // outside the languages that abumi reads, only line comments
 }
 
 // Breach is one way in which a rule is broken.
 type Breach struct {
 	File         string // only where the check was not shown one
+	About        string // the element, where File is only the place of its definition
 	Line, Column int    // 0 for the file as a whole, and for an import, whose place is known
 	Subject      string // what breaks the rule, in words that moving it does not change; "" for an import
 	Message      string

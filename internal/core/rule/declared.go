@@ -28,13 +28,15 @@ func (d *declared) Statement() string {
 	return "an element in " + d.within.words("or") + demand
 }
 
-// Allows takes a use that an element declares to hold for all inside it, and to cover all inside its target.
 func (d *declared) Allows(from, to *Node) bool {
-	if from.Element == nil || to.Element == nil || model.Overlap(from.Element.ID, to.Element.ID) {
-		return true
-	}
-	for e := from.Element; e != nil; e = e.Parent {
-		if uses(e, to.Element) {
+	return from.Element == nil || to.Element == nil || model.Overlap(from.Element.ID, to.Element.ID) || Declares(from.Element, to.Element)
+}
+
+// Declares reports whether the model says that one element uses another. A use
+// holds for all inside the element that has it, and covers all inside its target.
+func Declares(from, to *model.Element) bool {
+	for ; from != nil && to != nil; from = from.Parent {
+		if uses(from, to) {
 			return true
 		}
 	}

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"abumi/internal/base/yamlfile"
@@ -37,17 +38,23 @@ func (s layersSpec) compile(c *compiler) Check {
 			}
 		}
 	}
+	l.scope = l.all
+	if slices.ContainsFunc(l.layers, func(s *Selection) bool { return s != nil && s.not != nil }) {
+		l.scope = new(*l.all)
+		l.scope.only = func(n *Node) bool { rank, _ := l.place(n); return rank >= 0 }
+	}
 	return l
 }
 
 type layers struct {
 	layers []*Selection // from the top down
 	all    *Selection   // their selectors together, to find a node's layer in one step
+	scope  *Selection   // all, less what a layer leaves out and no other takes
 	rank   map[*Selector]int
 }
 
-func (l *layers) Scope() *Selection   { return l.all }
-func (l *layers) Targets() *Selection { return l.all }
+func (l *layers) Scope() *Selection   { return l.scope }
+func (l *layers) Targets() *Selection { return l.scope }
 
 func (l *layers) Statement() string {
 	names := make([]string, len(l.layers))
@@ -57,7 +64,7 @@ func (l *layers) Statement() string {
 	return "no layer may import one before it: " + strings.Join(names, " > ")
 }
 
-// place returns the node's layer, counted from the top, or -1 if it is in none.
+// place returns the layer of a node in l.all, counted from the top, or -1 if it is left out.
 func (l *layers) place(n *Node) (int, member) {
 	m, _ := l.all.member(n)
 	if rank := l.rank[m.selector]; l.layers[rank].not == nil || !l.layers[rank].not.Has(n) {
@@ -74,12 +81,12 @@ func (l *layers) place(n *Node) (int, member) {
 func (l *layers) Allows(from, to *Node) bool {
 	source, _ := l.place(from)
 	target, _ := l.place(to)
-	return target < 0 || source <= target
+	return source <= target
 }
 
 func (l *layers) Class(target *Node) string {
 	rank, _ := l.place(target)
-	return fmt.Sprintf("%09d", uint32(rank)%1e9) // no layer sorts last
+	return fmt.Sprintf("%09d", rank)
 }
 
 func (l *layers) Explain(from, to *Node) Breach {

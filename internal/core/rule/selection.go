@@ -17,6 +17,7 @@ type Selection struct {
 	paths     []*Selector // the most specific first
 	packages  []*Selector
 	not       *Selection
+	only      func(*Node) bool // a last condition; may be nil
 	model     *model.Model
 }
 
@@ -92,7 +93,12 @@ func (s *Selection) Selectors() []*Selector { return s.selectors }
 // Has reports whether the selection picks the node.
 func (s *Selection) Has(n *Node) bool {
 	_, ok := s.member(n)
-	return ok
+	return ok && (s == nil || s.only == nil || s.only(n))
+}
+
+// Names reports whether a selector picks the file by its own name, as path:**/*.sql does, and not for where it lies.
+func (s *Selection) Names(n *Node) bool {
+	return s != nil && slices.ContainsFunc(s.paths, func(p *Selector) bool { return p.covers(n) && p.unit(n) == n.Path })
 }
 
 // member finds the selector that says most about the node: a path before an element, and an inner element before an outer.

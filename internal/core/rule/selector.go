@@ -143,6 +143,20 @@ func (c *compiler) selectPath(s *Selector, pattern string) {
 	}
 }
 
+// MatchesAny reports whether a path selector matches one of the files, which are in byte order.
+func (s *Selector) MatchesAny(files []string) bool {
+	start, _ := slices.BinarySearch(files, s.Path.Base())
+	for _, file := range files[start:] {
+		if !strings.HasPrefix(file, s.Path.Base()) {
+			break
+		}
+		if s.Path.Match(file) {
+			return true
+		}
+	}
+	return false
+}
+
 // covers reports whether a path selector matches the file, or the folder that it stands for.
 func (s *Selector) covers(n *Node) bool {
 	return s.Path.Match(n.Path) || n.Folder != "" && s.Path.Match(n.Folder)

@@ -1,0 +1,139 @@
+package conformance
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"abumi/internal/base/text"
+	"abumi/internal/core/conformance/baseline"
+	"abumi/internal/core/graph"
+	"abumi/internal/core/rule"
+	"abumi/internal/core/scan"
+	"abumi/internal/core/tree"
+)
+
+// view is one state of the code under an engine's rules. A change has two.
+type view struct {
+	*engine
+	scanner *graph.Scanner
+	tree    tree.Tree
+	graph   *graph.Graph // nil until all of it is needed
+
+	excuses map[string][]*excuse
+	waived  int
+	// earlier returns the waivers that a file had before the change. It is nil if there is no change.
+	earlier func(path string) []*excuse
+}
+
+func (e *engine) view(s *graph.Scanner) *view {
+	return &view{engine: e, scanner: s, tree: s.Tree(), excuses: map[string][]*excuse{}}
+}
+
+// scanAll readies v.graph.
+func (v *view) scanAll(ctx context.Context) (err error) {
+	if v.graph == nil {
+		v.graph, err = v.scanner.All(ctx)
+	}
+	return err
+}
+
+// file returns the source file at path, or nil if the whole graph would have none.
+func (v *view) file(path string) *graph.File {
+	if v.graph != nil {
+		return v.graph.File(path)
+	}
+	if graph.LanguageOf(path) == nil || v.tree.Ignored(path) {
+		return nil
+	}
+	f, _ := v.scanner.File(path) // a skipped file is named where it is asked about
+	return f
+}
+
+// files returns the source files among paths.
+func (v *view) files(paths []string) []*graph.File {
+	files := make([]*graph.File, 0, len(paths))
+	for _, p := range paths {
+		if f := v.file(p); f != nil {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// text returns a file's content, or nil if it is missing, binary or too large. It is safe for concurrent use.
+func (v *view) text(path string) []byte {
+	data, _, err := tree.ReadInto(v.tree, path, nil, graph.MaxFileSize)
+	if err != nil {
+		return nil
+	}
+	if data = text.Decode(data); graph.LanguageOf(path) == nil && bytes.IndexByte(data, 0) >= 0 {
+		return nil
+	}
+	return slices.Grow(data, 1) // an empty file is not nil
+}
+
+// sees reports whether a rule looks at the file. f is nil unless that is source code.
+func sees(r *rule.Rule, p *place, f *graph.File) bool {
+	return r.Check.Scope().Has(&p.Node) && r.Sees(&p.Node, f)
+}
+
+// judgeFiles finds the violations that stand in the files, all but cycles. The files must exist and not be ignored.
+func (v *view) judgeFiles(ctx context.Context, paths []string) ([]violation, error) {
+	found, err := v.judgeTexts(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	files := v.files(paths)
+	for _, f := range files {
+		found = v.judgeImports(f, found)
+	}
+	return append(found, v.judgeManifests(paths)...), nil
+}
+
+// judgeImports appends the violations among one file's imports.
+func (v *view) judgeImports(f *graph.File, found []violation) []violation {
+	from, first := v.at(f.Path), len(found)
+	if len(from.scope) == 0 {
+		return found
+	}
+	for i := range f.Edges {
+		edge := &f.Edges[i]
+		to := v.into(f, edge)
+		if to == nil {
+			continue
+		}
+		for n := range common(from.scope, to.target, v.imports) {
+			r := v.record.Rules[n]
+			c := r.Check.(rule.ImportCheck)
+			if !c.Targets().Has(&to.Node) || !sees(r, from, f) || c.Allows(&from.Node, &to.Node) || !r.SeesImport(&from.Node, &to.Node, edge.Kind) {
+				continue
+			}
+			found = v.add(found, first, atImport(r, edge, to.Name(), c.Explain(&from.Node, &to.Node)))
+		}
+	}
+	return found
+}
+
+func atImport(r *rule.Rule, edge *scan.Edge, subject string, b rule.Breach) violation {
+	b.File, b.Line, b.Column = edge.File, edge.Line, edge.Column
+	return violation{rule: r, key: baseline.Key{Rule: r.Name, Where: edge.File, Subject: subject}, Breach: b}
+}
+
+// add appends a violation unless it is waived, or its line has the same one among found[first:].
+func (v *view) add(found []violation, first int, next violation) []violation {
+	for i := len(found) - 1; i >= first && found[i].Line == next.Line; i-- {
+		if found[i].key == next.key {
+			return found
+		}
+	}
+	if x := v.excuseFor(next.rule, next.File, next.Line); x != nil {
+		v.use(x, next.rule)
+		return found
+	}
+	return append(found, next)
+}
+
+func stepOf(edge *scan.Edge) Step {
+	return Step{File: edge.File, Line: edge.Line, Column: edge.Column, Imports: edge.Target + edge.External}
+}
