@@ -10,6 +10,7 @@ import (
 	"abumi/internal/base/diag"
 	"abumi/internal/core/adr"
 	"abumi/internal/core/model"
+	"abumi/internal/core/rule"
 	"abumi/internal/core/tree"
 )
 
@@ -22,6 +23,7 @@ type Record struct {
 	Config    Config
 	Model     *model.Model
 	Decisions *adr.Log
+	Rules     rule.Set
 }
 
 // Exists reports whether the tree has a record.
@@ -36,6 +38,7 @@ func Load(t tree.Tree) (*Record, error) {
 	r.Config, r.Tree = LoadConfig(t, &mistakes)
 	r.Decisions = adr.Open(r.Tree, r.Config.adrFolders(t, &mistakes))
 	r.Model = model.Load(t, &mistakes)
+	r.Rules = rule.Load(t, r.Model, &mistakes)
 	if err := mistakes.Err(); err != nil {
 		return nil, err
 	}
