@@ -1,7 +1,6 @@
 package adr
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -26,9 +25,8 @@ func readDocument(file string, data []byte) *document {
 	content := strings.ReplaceAll(strings.ReplaceAll(string(text.Decode(data)), "\r\n", "\n"), "\r", "\n")
 	front, meta := readFrontMatter(content)
 	body := content[len(front):]
-	asciidoc := strings.HasPrefix(strings.ToLower(path.Ext(file)), ".a")
 	doc := &document{path: file, front: front, body: body, meta: meta}
-	doc.index(readLines(body, 1+strings.Count(front, "\n"), asciidoc))
+	doc.index(readLines(body, 1+strings.Count(front, "\n"), isAsciiDoc(file)))
 	return doc
 }
 
@@ -36,7 +34,7 @@ func readDocument(file string, data []byte) *document {
 func (doc *document) index(lines []line) {
 	doc.lines, doc.fields = lines, map[topic][]string{}
 	doc.title = slices.IndexFunc(lines, func(l line) bool { return l.heading > 0 })
-	if doc.title >= 0 && isSectionHeading(lines[doc.title]) {
+	if doc.title >= 0 && isSectionHeading(lines[doc.title:]) {
 		doc.title = -1
 	}
 	for i, l := range lines {
@@ -53,8 +51,11 @@ func (doc *document) index(lines []line) {
 	}
 }
 
-func isSectionHeading(l line) bool {
-	return topicOf(l.text) != otherTopic && !strings.ContainsAny(l.text, ":：/(") && (l.heading > 1 || topicOf(l.text) <= decisionTopic)
+// isSectionHeading reports whether the heading that opens lines is one of several such as "Context", and no title.
+func isSectionHeading(lines []line) bool {
+	first := lines[0]
+	return topicOf(first.text) != otherTopic && !strings.ContainsAny(first.text, ":：/") &&
+		(first.heading > 1 || slices.ContainsFunc(lines[1:], func(l line) bool { return l.heading == 1 }))
 }
 
 func (doc *document) readField(i int) {

@@ -84,11 +84,21 @@ func (l *Log) Find(ref string) (*Decision, error) {
 		return l.findAmong(s, ref, func(f *entry) bool { return strings.HasSuffix(f.path, "/"+file) }, nil)
 	}
 	if num, ok := parseNumber(ref); ok {
-		// A file without a number in its name may have one in its title.
-		return l.findAmong(s, ref, func(f *entry) bool { return f.name.digits == "" || f.name.numbered && f.name.number == num },
-			func(d *Decision) bool { return d.ID == num.String() })
+		return l.findNumber(s, ref, num)
 	}
 	return l.findAmong(s, ref, func(f *entry) bool { return f.name.answersTo(ref) }, nil)
+}
+
+func (l *Log) findNumber(s *shelf, ref string, num number) (*Decision, error) {
+	// Where a team has its own prefix, "ADR-7" still means its number 7.
+	anySeries := num.series == "ADR" && len(s.byName[nameKey(num.String())]) == 0
+	fits := func(n number) bool { return n == num || anySeries && n.n == num.n }
+	// A file without a number in its name may have one in its title.
+	mayHold := func(f *entry) bool { return f.name.digits == "" || f.name.numbered && fits(f.name.number) }
+	return l.findAmong(s, ref, mayHold, func(d *Decision) bool {
+		n, ok := parseNumber(d.ID)
+		return ok && fits(n)
+	})
 }
 
 func (l *Log) findAmong(s *shelf, ref string, mayHold func(*entry) bool, is func(*Decision) bool) (*Decision, error) {

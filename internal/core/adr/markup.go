@@ -119,9 +119,11 @@ func stripComments(s string, inComment bool) (string, bool) {
 
 var (
 	struck   = lazyRegexp(`(?i)~~.*?~~|<(?:del|s|strike)>.*?</(?:del|s|strike)>`)
-	linkMark = lazyRegexp(`!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])`)
-	htmlTag  = lazyRegexp(`(?i)</?(?:a|b|i|p|em|strong|span|br|font|div|code|img)\b[^<>]*>`)
+	linkMark = lazyRegexp(linkPattern)
+	markup   = lazyRegexp("`[^`]*`|" + `\\[[:punct:]]|\*\*|` + linkPattern + `|(?i)</?(?:a|b|i|p|em|strong|span|br|font|div|code|img)\b[^<>]*>`)
 )
+
+const linkPattern = `!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])`
 
 func unstruck(s string) string {
 	if !strings.ContainsAny(s, "~<") {
@@ -130,28 +132,24 @@ func unstruck(s string) string {
 	return struck().ReplaceAllString(s, "")
 }
 
-// plain returns s as a reader sees it: without bold, link targets and what is struck through.
+// plain returns s as a reader sees it: without bold, link targets and what is struck through. Code spans stay.
 func plain(s string) string {
-	s = unstruck(s)
-	if strings.Contains(s, "]") {
-		s = linkMark().ReplaceAllString(s, "$1")
+	if s = unstruck(s); !strings.ContainsAny(s, `\*]<`) {
+		return strings.TrimSpace(s)
 	}
-	if strings.Contains(s, "<") {
-		s = htmlTag().ReplaceAllString(s, " ")
-	}
-	if strings.Count(s, "**") > 1 {
-		s = unbold(s)
-	}
-	return strings.TrimSpace(s)
-}
-
-// unbold drops bold marks outside code spans, where they may be part of a glob.
-func unbold(s string) string {
-	parts := strings.Split(s, "`")
-	for i := 0; i < len(parts); i += 2 {
-		parts[i] = strings.ReplaceAll(parts[i], "**", "")
-	}
-	return strings.Join(parts, "`")
+	return strings.TrimSpace(markup().ReplaceAllStringFunc(s, func(m string) string {
+		switch m[0] {
+		case '`':
+			return m
+		case '\\':
+			return m[1:]
+		case '<':
+			return " "
+		case '*':
+			return ""
+		}
+		return plain(m[strings.IndexByte(m, '[')+1 : strings.IndexByte(m, ']')])
+	}))
 }
 
 // unlisted drops the marks of quotes and list items from the start of s.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 )
 
@@ -18,7 +17,12 @@ type number struct {
 	n      int
 }
 
-func (n number) String() string { return fmt.Sprintf("%s-%04d", n.series, n.n) }
+func (n number) String() string {
+	if strings.Contains(n.series, "ADR") {
+		return fmt.Sprintf("%s-%04d", n.series, n.n)
+	}
+	return fmt.Sprintf("%s-%03d", n.series, n.n)
+}
 
 // name is what a file's name says of the decision in it.
 type name struct {
@@ -74,6 +78,7 @@ func cutNumber(s string) (num number, prefix, digits string, ok bool) {
 		return number{}, "", "", false
 	case series == "", series == "ADR", series == "DECISION":
 		series = "ADR"
+	case len(digits) >= 3 && !strings.Contains(series, " ") && slices.Contains(strings.Split(written, "-"), "ADR"): // "SHOP-ADR-API-0007"
 	case len(digits) < 3, len(series) > 8, strings.Trim(series, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "", written != series && digits[0] != '0':
 		return number{}, "", "", false // "use-http-2", "UTF-8"
 	}
@@ -99,8 +104,8 @@ func (n name) id() string {
 
 // answersTo reports whether ref is the name, with or without its number.
 func (n name) answersTo(ref string) bool {
-	ref = norm.NFC.String(ref)
-	return strings.EqualFold(norm.NFC.String(n.stem), ref) || strings.EqualFold(norm.NFC.String(strings.TrimLeft(n.slug, "-_. ")), ref)
+	ref = nameKey(ref)
+	return ref != "" && (nameKey(n.stem) == ref || nameKey(strings.TrimLeft(n.slug, "-_. ")) == ref)
 }
 
 func isDocument(file string) bool {
@@ -111,6 +116,8 @@ func isDocument(file string) bool {
 	return false
 }
 
+func isAsciiDoc(file string) bool { return strings.HasPrefix(strings.ToLower(path.Ext(file)), ".a") }
+
 // isIndex reports whether a file of this stem speaks for its folder, in any language ("README.ja").
 func isIndex(stem string) bool {
 	stem, _, _ = strings.Cut(strings.ToLower(stem), ".")
@@ -119,7 +126,7 @@ func isIndex(stem string) bool {
 
 // isTemplate reports whether a name says "template" and nothing else: "use-template-engine" is a decision.
 func (n name) isTemplate() bool {
-	parts := words(strings.ToLower(n.stem))
+	parts := words(strings.ToLower(n.slug))
 	marks := []string{"template", "テンプレート", "雛形", "nnnn", "nnn", "xxxx", "xxx"}
 	others := []string{"adr", "madr", "decision", "record", "architecture", "short", "long", "minimal", "bare", "full", "title", "with", "dashes", "ja", "en"}
 	return slices.ContainsFunc(parts, func(w string) bool { return slices.Contains(marks, w) }) &&

@@ -31,7 +31,7 @@ func parse(file string, data []byte) []*Decision {
 	}
 	d := doc.decision(name)
 	_, numbered := parseNumber(d.ID)
-	if isPlaceholder(d.Title) || !numbered && name.date == "" && d.RawStatus == "" && doc.heading(decisionTopic) < 0 {
+	if isPlaceholder(d.Title) && (name.digits == "" || name.numbered && name.number.n == 0) || !numbered && name.date == "" && d.RawStatus == "" && doc.heading(decisionTopic) < 0 {
 		return nil
 	}
 	return []*Decision{d}
@@ -126,7 +126,7 @@ func cutTitleNumber(title string, file name) (number, string, bool) {
 	rest := title[len(prefix)+len(digits):]
 	own := file.numbered && file.number.n == num.n
 	marked := strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ":") || digits[0] == '0'
-	if !own && (num.series != "ADR" || prefix == "" && !marked) {
+	if !own && (num.series != "ADR" || prefix == "" && (!marked || file.date != "")) {
 		return number{}, "", false
 	}
 	rest = strings.TrimLeftFunc(strings.TrimLeft(rest, ".．"), func(r rune) bool {

@@ -108,7 +108,7 @@ func (l *Log) read(s *shelf, f *entry) ([]*Decision, error) {
 				} else {
 					link = s.resolve(f, link)
 				}
-				if link != d.link() {
+				if link != d.link() && link != (Link{}) {
 					resolved = appendLink(resolved, link)
 				}
 			}
@@ -120,6 +120,7 @@ func (l *Log) read(s *shelf, f *entry) ([]*Decision, error) {
 
 // resolve finds a link's target by its path, by its file name (it may have moved)
 // or by its number, near the source first. It never picks one of several.
+// A link to some other page comes back empty.
 func (s *shelf) resolve(from *entry, link Link) Link {
 	if f := s.byPath[link.Path]; f != nil && (f.name.digits != "" || link.ID == "") {
 		return Link{ID: f.name.id(), Path: f.path}
@@ -129,7 +130,10 @@ func (s *shelf) resolve(from *entry, link Link) Link {
 	keys := []string{link.ID}
 	if link.Path != "" {
 		named := readName(link.Path)
-		keys, link.ID = []string{named.stem, link.ID}, cmp.Or(link.ID, named.id())
+		keys = []string{named.stem, link.ID}
+		if link.ID == "" && named.digits != "" {
+			link.ID = named.id()
+		}
 	}
 	for _, key := range keys {
 		found := s.byName[nameKey(key)]

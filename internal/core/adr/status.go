@@ -37,14 +37,22 @@ func readStatus(lines []string) Status {
 	for _, line := range lines {
 		line = strings.ToLower(width.Fold.String(plain(line)))
 		if strings.HasPrefix(strings.TrimLeft(line, "-*+ "), "[ ]") {
+			rest = append(rest, "unticked")
 			continue
 		}
+		if isMenu(line) {
+			line = string(Proposed)
+		}
 		for _, step := range stepBreak().Split(asides().ReplaceAllString(line, " "), -1) {
-			if s := leadingStatus(words(step)); slices.Index(Statuses(), s) > slices.Index(Statuses(), stage) {
+			phrase := words(step)
+			// A later sentence that only opens with such a word is a remark: "Implemented behind a flag".
+			isRemark := stage != "" && len(phrase) > 2 && !slices.Contains([]string{"by", "on", "in", "as", "since"}, phrase[1])
+			if s := leadingStatus(phrase); !isRemark && slices.Index(Statuses(), s) > slices.Index(Statuses(), stage) {
 				stage = s
 			}
 		}
-		if !opensWithRelation(line) {
+		// A quote among other lines is what the template said about statuses.
+		if !opensWithRelation(line) && (len(lines) == 1 || !strings.HasPrefix(line, ">")) {
 			rest = append(rest, words(line)...)
 		}
 	}
@@ -60,6 +68,17 @@ func readStatus(lines []string) Status {
 		return Accepted
 	}
 	return Proposed
+}
+
+// isMenu reports whether a line still lists the template's choices: "{proposed | accepted | rejected}".
+func isMenu(line string) bool {
+	choices := 0
+	for choice := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == '|' || r == '/' }) {
+		if leadingStatus(words(choice)) != "" {
+			choices++
+		}
+	}
+	return choices >= 3
 }
 
 var (

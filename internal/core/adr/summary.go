@@ -26,6 +26,9 @@ func (doc *document) summary() string {
 	}
 	var rest []line
 	for _, l := range doc.lines {
+		if l.heading > 0 && topicOf(l.text) == linksTopic {
+			break
+		}
 		if label, _, ok := cutField(l.text); l.heading == 0 && (!ok || len(label) > 20) && !readsAsStatus(l.text) {
 			rest = append(rest, l)
 		}
