@@ -45,11 +45,24 @@ func (v Vector) Cosine(w Vector) float64 {
 	return min(1, float64(dot(v[scaleSize:], w[scaleSize:]))*v.scale()*w.scale())
 }
 
+// Values returns the components of the unit vector.
+func (v Vector) Values() []float32 {
+	if len(v) <= scaleSize {
+		return nil
+	}
+	values, scale := make([]float32, len(v)-scaleSize), float32(v.scale())
+	for i, x := range v[scaleSize:] {
+		values[i] = float32(int8(x)) * scale
+	}
+	return values
+}
+
 func (v Vector) scale() float64 {
 	return float64(math.Float32frombits(binary.LittleEndian.Uint32(v)))
 }
 
-func dot(a, b []byte) int32 {
+// dotPortable is the dot product of signed bytes.
+func dotPortable(a, b []byte) int32 {
 	var sum int32
 	b = b[:len(a)]
 	for i, x := range a {

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Field is one part of a document. Each of its words counts Weight times; 0 means once.
@@ -20,8 +22,10 @@ type Field struct {
 type Bag []byte
 
 const (
-	// bagVersion is the first byte of a bag. It changes whenever a text would get other terms.
-	bagVersion = 1
+	// analysisVersion goes up whenever a change to the code would give a text other terms.
+	analysisVersion = 2
+	// A bag starts with a stamp of the analysis and the glossary that made it.
+	stampSize = 4
 	// countUnit is the step in which weighted counts are kept.
 	countUnit = 1.0 / 8
 )
@@ -47,12 +51,16 @@ func (a *Analyzer) Analyze(fields ...Field) Bag {
 		if weight <= 0 {
 			weight = 1
 		}
-		a.scratch = a.terms(a.scratch[:0], field.Text)
+		text := norm.NFKC.String(field.Text)
+		a.scratch = a.terms(a.scratch[:0], text)
+		for _, m := range mentions(text) {
+			a.scratch = m.appendTerms(a.scratch)
+		}
 		for _, term := range a.scratch {
 			counts[term] += weight
 		}
 	}
-	bag := Bag{bagVersion}
+	bag := binary.LittleEndian.AppendUint32(nil, stamp())
 	for _, term := range slices.Sorted(maps.Keys(counts)) {
 		bag = append(append(bag, byte(len(term))), term...)
 		bag = binary.AppendUvarint(bag, uint64(math.Ceil(counts[term]/countUnit)))
@@ -62,12 +70,16 @@ func (a *Analyzer) Analyze(fields ...Field) Bag {
 
 // Current reports whether a stored bag was made the way that queries are now analysed.
 // If not, analyse its text again.
-func (b Bag) Current() bool { return len(b) > 0 && b[0] == bagVersion }
+func (b Bag) Current() bool {
+	return len(b) >= stampSize && binary.LittleEndian.Uint32(b) == stamp()
+}
+
+func stamp() uint32 { return glossaryChecksum() + analysisVersion }
 
 // all yields each term with its count in units, and stops where a bag is damaged.
 func (b Bag) all() iter.Seq2[[]byte, uint64] {
 	return func(yield func([]byte, uint64) bool) {
-		for rest := b[min(1, len(b)):]; len(rest) > 0; {
+		for rest := b[min(stampSize, len(b)):]; len(rest) > 0; {
 			end := 1 + int(rest[0])
 			if end > len(rest) {
 				return

@@ -48,7 +48,9 @@ func (x *Index[K]) Put(key K, doc Document) {
 			x.postings[string(term)] = list
 		}
 		list.add(slot, count)
-		length += float32(count) * countUnit
+		if !isConcept(term) {
+			length += float32(count) * countUnit
+		}
 	}
 	x.slots[key] = slot
 	x.entries = append(x.entries, entry[K]{key: key, vector: doc.Vector, length: length, live: true})

@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"abumi/internal/base/vector"
 )
 
 // Query says what to look for.
 type Query[K comparable] struct {
-	Text   string
-	Vector vector.Vector // the meaning of Text; nil ranks by words alone
-	Filter func(K) bool  // which documents may be returned; nil allows all
-	Limit  int           // the most hits to return; 0 returns all
+	Text    string
+	Meaning Meaning      // of Text, from a Reader; without it, words and the glossary rank
+	Filter  func(K) bool // which documents may be returned; nil allows all
+	Limit   int          // the most hits to return; 0 returns all
 }
 
 // Hit is a document that has something to do with a query.
@@ -24,7 +22,7 @@ type Hit[K comparable] struct {
 	Score float64
 	// Words is BM25, scaled so that holding each term of the query once gives about 1.
 	Words float64
-	// Meaning is the cosine of the two vectors, or 0 if one is missing.
+	// Meaning is how far the document's meaning stands out from the rest, in standard deviations.
 	Meaning float64
 }
 
@@ -37,16 +35,16 @@ func (x *Index[K]) Search(q Query[K]) []Hit[K] {
 	if x.Len() == 0 {
 		return nil
 	}
-	var hits []Hit[K]
-	for slot, words := range slices.Backward(x.wordScores(Analyze(Field{Text: q.Text}))) {
-		e := &x.entries[slot]
-		meaning := q.Vector.Cosine(e.vector)
-		evidence := words + max(0, meaning-0.2)
-		if evidence > 0 && (q.Filter == nil || q.Filter(e.key)) {
-			hits = append(hits, Hit[K]{Key: e.key, Score: 1 - math.Exp(-evidence), Words: words, Meaning: meaning})
+	words, topics := x.wordScores(Analyze(Field{Text: q.Text})), x.topicScores(q.Text)
+	literal, gist := x.standOut(q.Meaning.literal), x.standOut(q.Meaning.gist)
+	top := shortlist[K]{limit: q.Limit, filter: q.Filter}
+	for slot := range slices.Backward(x.entries) {
+		meaning := max(gist[slot], literal[slot]-1)
+		if evidence := 4*words[slot] + 2*topics[slot] + max(0, meaning-1); evidence > 0 {
+			top.offer(Hit[K]{x.entries[slot].key, 1 - math.Exp(-evidence/6), words[slot], meaning})
 		}
 	}
-	return best(hits, q.Limit)
+	return top.sorted()
 }
 
 // Similar returns up to limit documents that say much the same as doc, closest first. Score is
@@ -56,21 +54,37 @@ func (x *Index[K]) Similar(doc Document, limit int, filter func(K) bool) []Hit[K
 	if x.Len() == 0 {
 		return nil
 	}
-	var hits []Hit[K]
+	top := shortlist[K]{limit: limit, filter: filter}
 	for slot, words := range slices.Backward(x.wordScores(doc.Words)) {
 		e := &x.entries[slot]
-		meaning := doc.Vector.Cosine(e.vector)
-		if score := min(1, max(words, meaning)); score >= 0.6 && (filter == nil || filter(e.key)) {
-			hits = append(hits, Hit[K]{Key: e.key, Score: score, Words: words, Meaning: meaning})
+		if cosine := doc.Vector.Cosine(e.vector); words >= 0.6 || cosine >= 0.85 {
+			top.offer(Hit[K]{Key: e.key, Score: min(1, max(words, cosine)), Words: words})
 		}
 	}
-	return best(hits, limit)
+	return top.sorted()
 }
 
-func best[K comparable](hits []Hit[K], limit int) []Hit[K] {
-	slices.SortStableFunc(hits, func(a, b Hit[K]) int { return cmp.Compare(b.Score, a.Score) })
-	if limit > 0 && len(hits) > limit {
-		hits = hits[:limit]
+// shortlist keeps the best hits that pass a filter, without sorting all that it is offered.
+type shortlist[K comparable] struct {
+	limit  int
+	filter func(K) bool
+	hits   []Hit[K]
+	cutoff float64
+}
+
+func (s *shortlist[K]) offer(hit Hit[K]) {
+	if !(hit.Score > s.cutoff) || s.filter != nil && !s.filter(hit.Key) {
+		return
 	}
-	return hits
+	if s.hits = append(s.hits, hit); s.limit > 0 && len(s.hits)/2 >= s.limit {
+		s.cutoff = s.sorted()[s.limit-1].Score
+	}
+}
+
+func (s *shortlist[K]) sorted() []Hit[K] {
+	slices.SortStableFunc(s.hits, func(a, b Hit[K]) int { return cmp.Compare(b.Score, a.Score) })
+	if s.limit > 0 {
+		s.hits = s.hits[:min(s.limit, len(s.hits))]
+	}
+	return s.hits
 }

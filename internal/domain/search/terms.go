@@ -18,12 +18,12 @@ const longestWord = 64
 // identifiers split into their words, and pairs of characters for scripts without spaces.
 func Terms(text string) []string {
 	var a Analyzer
-	return a.terms(nil, text)
+	return a.terms(nil, norm.NFKC.String(text))
 }
 
-// terms appends the terms of text to list.
+// terms appends the terms of a normalised text to list.
 func (a *Analyzer) terms(list []string, text string) []string {
-	for run, script := range runs(norm.NFKC.String(text)) {
+	for run, script := range runs(text) {
 		if script == unspaced {
 			list = appendPairs(list, run)
 			continue

@@ -15,8 +15,8 @@ type match struct {
 }
 
 // matches appends the live documents that hold term to list.
-func (x *Index[K]) matches(list []match, term []byte) []match {
-	if p := x.postings[string(term)]; p != nil {
+func (x *Index[K]) matches(list []match, term string) []match {
+	if p := x.postings[term]; p != nil {
 		for slot, count := range p.all() {
 			if x.entries[slot].live {
 				list = append(list, match{slot, float64(count) * countUnit})
@@ -41,7 +41,10 @@ func (x *Index[K]) wordScores(query Bag) []float64 {
 	var total float64
 	var found []match
 	for term := range query.all() {
-		found = x.matches(found[:0], term)
+		if isConcept(term) {
+			continue
+		}
+		found = x.matches(found[:0], string(term))
 		weight := x.rarity(len(found))
 		total += weight
 		for _, m := range found {

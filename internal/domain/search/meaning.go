@@ -1,0 +1,126 @@
+package search
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"abumi/internal/base/vector"
+)
+
+// Meaning is what a query means, ready to be compared with the vectors of documents.
+// The zero value is no meaning.
+type Meaning struct {
+	literal view // the query as it was written: finds texts of its own shape
+	gist    view // its subject, without what all short queries share: finds notes about it
+}
+
+// view is one direction to look in, with the cosines that unrelated texts have with it.
+type view struct {
+	vector    vector.Vector
+	unrelated spread
+}
+
+// Reader works out the meaning of queries with one embedding model. Models differ in how alike
+// they find unrelated texts, so it first measures that on a few texts of its own. It is safe for
+// concurrent use; keep it for as long as the model.
+type Reader struct {
+	embed func(context.Context, []string) ([]vector.Vector, error)
+
+	mu      sync.Mutex
+	typical []float32       // the mean of the sample queries
+	notes   []vector.Vector // of the sample notes
+}
+
+// NewReader returns a reader that uses embed, which must also have made the documents' vectors.
+func NewReader(embed func(context.Context, []string) ([]vector.Vector, error)) *Reader {
+	return &Reader{embed: embed}
+}
+
+// Read returns the meaning of a query.
+func (r *Reader) Read(ctx context.Context, query string) (Meaning, error) {
+	if strings.TrimSpace(query) == "" {
+		return Meaning{}, nil
+	}
+	if err := r.calibrate(ctx); err != nil {
+		return Meaning{}, fmt.Errorf("embed the query: %w", err)
+	}
+	vectors, err := r.embed(ctx, slices.Compact([]string{query, explain(query)}))
+	if err != nil {
+		return Meaning{}, fmt.Errorf("embed the query: %w", err)
+	}
+	gist := vectors[len(vectors)-1].Values()
+	for i := range min(len(gist), len(r.typical)) {
+		gist[i] -= float32(knob("centre", 0.9)) * r.typical[i]
+	}
+	return Meaning{literal: r.view(vectors[0]), gist: r.view(vector.New(gist))}, nil
+}
+
+func (r *Reader) view(v vector.Vector) view {
+	w := view{vector: v}
+	for _, note := range r.notes {
+		w.unrelated.add(v.Cosine(note))
+	}
+	return w
+}
+
+func (r *Reader) calibrate(ctx context.Context) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.notes != nil {
+		return nil
+	}
+	queries := strings.Split(sampleQueries, "\n")
+	vectors, err := r.embed(ctx, slices.Concat(queries, strings.Split(sampleNotes, "\n")))
+	if err != nil {
+		return err
+	}
+	for _, v := range vectors[:len(queries)] {
+		for i, x := range v.Values() {
+			if i == len(r.typical) {
+				r.typical = append(r.typical, 0)
+			}
+			r.typical[i] += x / float32(len(queries))
+		}
+	}
+	r.notes = vectors[len(queries):]
+	return nil
+}
+
+// spread gathers the mean and the deviation of some cosines.
+type spread struct{ n, sum, squares float64 }
+
+func (s *spread) add(x float64) { s.n, s.sum, s.squares = s.n+1, s.sum+x, s.squares+x*x }
+
+func (s spread) mean() float64 { return s.sum / s.n }
+
+func (s spread) deviation() float64 {
+	return math.Sqrt(max(0, s.squares/s.n-s.mean()*s.mean()))
+}
+
+// standOut returns by slot how many deviations a document's cosine lies above the usual one,
+// and 0 for a document without a vector. The sample notes count as documents, so that the
+// measure holds in an index of one.
+func (x *Index[K]) standOut(v view) []float64 {
+	scores := make([]float64, len(x.entries))
+	if v.vector == nil {
+		return scores
+	}
+	all := v.unrelated
+	for slot := range x.entries {
+		if w := x.entries[slot].vector; v.vector.Comparable(w) {
+			scores[slot] = v.vector.Cosine(w)
+			all.add(scores[slot])
+		}
+	}
+	mean, deviation := all.mean(), max(all.deviation(), knob("dev", 0.02))
+	for slot := range x.entries {
+		if v.vector.Comparable(x.entries[slot].vector) {
+			scores[slot] = (scores[slot] - mean) / deviation
+		}
+	}
+	return scores
+}
