@@ -87,6 +87,9 @@ type Edge struct {
 
 	// Anchor is the file that stands for Target when Target is a folder.
 	Anchor string `json:"-"`
+	// Names are what a Python import takes from External. Each may be a module of its own:
+	// "from django import db" also enters django.db.
+	Names []string `json:"-"`
 }
 
 // Into returns the file that decides which element the edge enters, or "" if it leaves the project.

@@ -13,6 +13,10 @@ import (
 type provider struct {
 	path string // the module path; "" for the standard library's, whose packages have no prefix
 	dir  string // its folder; "" if it comes from outside the project
+
+	// byVersion marks a module of this repository that is required as a release,
+	// which may have packages that its folder no longer has.
+	byVersion bool
 }
 
 // module is one go.mod of the project.
@@ -89,10 +93,31 @@ func (r *resolver) newScope(m *module) *scope {
 	}
 	all := slices.Concat([]provider{own}, r.workspace(m.dir), m.replaces)
 	for _, required := range m.requires {
-		all = append(all, provider{path: required})
+		all = append(all, provider{path: required, dir: r.sameRepository(m, required), byVersion: true})
 	}
 	slices.SortStableFunc(all, func(a, b provider) int { return strings.Compare(b.path, a.path) })
 	return &scope{providers: slices.CompactFunc(all, func(a, b provider) bool { return a.path == b.path })}
+}
+
+// sameRepository returns the folder of the module that m requires, if it lies where
+// its path says it would within m's repository; otherwise "".
+func (r *resolver) sameRepository(m *module, required string) string {
+	for dir, prefix := m.dir, m.path; ; dir, prefix = tree.Parent(dir), path.Dir(prefix) {
+		if outer := r.moduleAt(dir); outer != nil {
+			prefix = outer.path
+		}
+		unversioned := withoutMajor(prefix)
+		if below, ok := (provider{path: unversioned}).cut(required); ok && unversioned != "" {
+			for _, at := range []string{path.Join(dir, below), path.Join(dir, withoutMajor(below))} {
+				if found := r.moduleAt(at); found != nil && found.path == required {
+					return at
+				}
+			}
+		}
+		if dir == "." {
+			return ""
+		}
+	}
 }
 
 // workspace returns the modules and replacements of the nearest go.work at or above dir.
@@ -117,4 +142,12 @@ func (r *resolver) workspace(dir string) []provider {
 		}
 		return slices.Concat(used, replaced, inherited)
 	})
+}
+
+// withoutMajor takes off a last segment such as v2, which need not be a folder.
+func withoutMajor(modulePath string) string {
+	if stem, ok := strings.CutSuffix(strings.TrimRight(modulePath, "0123456789"), "/v"); ok {
+		return stem
+	}
+	return modulePath
 }

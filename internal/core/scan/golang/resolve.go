@@ -68,6 +68,9 @@ func (r *resolver) place(l lookup) place {
 		if found := r.packageAt(path.Join(p.dir, below)); found.dir != "" {
 			return found
 		}
+		if p.byVersion {
+			break
+		}
 		// "module log" does not own log/slog, nor the standard library's module everything.
 		ours = ours || p.path != "" && !standard(l.spec)
 	}

@@ -1,20 +1,54 @@
-// Package python reads Python modules, stubs and notebooks.
+// Package python reads Python modules, stubs and notebooks. It places imports by
+// the project's layout and settings, with no interpreter and no environment.
 package python
 
-import "abumi/internal/core/scan"
+import (
+	"path"
+	"strings"
+
+	"abumi/internal/core/scan"
+)
 
 // Language returns Python.
 func Language() *scan.Language {
 	return &scan.Language{
 		Name:        "python",
 		Extensions:  []string{".py", ".pyi", ".pyw", ".ipynb"},
-		Read:        func(string, []byte) scan.Facts { return scan.Facts{} },
-		NewResolver: func(scan.Project) scan.Resolver { return resolver{} },
-		IsTest:      func(string) bool { return false },
-		Outline:     func(string, []byte) scan.Outline { return scan.Outline{} },
+		Read:        read,
+		NewResolver: newResolver,
+		IsTest:      isTest,
+		Outline:     outline,
+		Manifests:   []scan.ManifestFormat{{Matches: isManifest, Read: readManifest}},
 	}
 }
 
-type resolver struct{}
+// isTest follows pytest's and unittest's names. A folder called test counts only
+// at the top, since below that it is often a library for tests, such as django.test.
+func isTest(file string) bool {
+	name := path.Base(file)
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	return strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test") || stem == "tests" || stem == "conftest" ||
+		strings.HasPrefix(file, "test/") || strings.HasPrefix(file, "tests/") || strings.Contains(file, "/tests/")
+}
 
-func (resolver) Resolve(string, *scan.Facts) []scan.Edge { return nil }
+func isNotebook(file string) bool { return strings.EqualFold(path.Ext(file), ".ipynb") }
+
+// chunk is a run of code that is lexed by itself: a whole module, or one cell of a notebook.
+type chunk struct {
+	code    []byte
+	offsets []int32 // where each byte of code, and its end, stands in the file; nil if code is the file
+}
+
+func chunks(file string, src []byte) []chunk {
+	if isNotebook(file) {
+		return cells(src)
+	}
+	return []chunk{{code: src}}
+}
+
+func (c *chunk) inFile(offset int) int {
+	if c.offsets == nil {
+		return offset
+	}
+	return int(c.offsets[offset])
+}

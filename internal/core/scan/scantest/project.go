@@ -22,6 +22,8 @@ type project struct {
 	facts     scan.Memo[string, *scan.Facts]
 }
 
+func (p *project) Unwrap() tree.Tree { return p.Tree }
+
 func extension(file string) string { return strings.ToLower(path.Ext(file)) }
 
 // languageOf returns nil for a file that is in none of the languages, or that its own omits.

@@ -1,0 +1,137 @@
+package python
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"abumi/internal/base/text"
+	"abumi/internal/core/tree"
+)
+
+// maxSettingsSize is the size past which a file is not taken for settings.
+const maxSettingsSize = 1 << 20
+
+// project is a folder with a manifest or with settings of Python's tools, or the tree's root.
+type project struct {
+	roots   []root   // those that its settings name, then src and the folder itself
+	members []string // the folders of its workspace
+}
+
+func isSettings(name string) bool {
+	switch name {
+	case "pyproject.toml", "setup.cfg", "setup.py", "pytest.ini", "tox.ini", "mypy.ini", "ruff.toml", ".ruff.toml",
+		"tach.toml", "workspace.toml", "Pipfile", "requirements.txt":
+		return true
+	}
+	return false
+}
+
+// projectAt returns nil if dir is no project. A package is none: its setup.py is a module like any other.
+func (r *resolver) projectAt(dir string) *project {
+	return r.projects.Get(dir, func(dir string) *project {
+		f := r.folderAt(dir)
+		if dir != "." && (len(f.settings) == 0 || f.init != "" && !slices.Contains(f.settings, "pyproject.toml")) {
+			return nil
+		}
+		p := &project{}
+		for _, name := range f.settings {
+			all, _ := settings(name, r.settingsText(tree.Join(dir, name))) // a mistake in the file is reported with the manifests
+			for _, s := range all {
+				r.apply(p, dir, s)
+			}
+		}
+		p.roots = slices.Concat(p.roots, r.rootsAt(dir, "src"), r.rootsAt(dir, "."))
+		return p
+	})
+}
+
+func (r *resolver) settingsText(file string) []byte {
+	data, _, _ := tree.ReadInto(r.tree, file, nil, maxSettingsSize) // one that cannot be read says nothing
+	return text.Decode(data)
+}
+
+// apply takes from a setting what it says of where modules are.
+func (r *resolver) apply(p *project, dir string, s setting) {
+	add := func(rel, as string) {
+		for _, at := range r.expand(dir, rel) {
+			p.roots = append(p.roots, root{dir: at, as: as})
+		}
+	}
+	switch key := strings.TrimPrefix(s.key, "tool/"); key {
+	case "setuptools/packages/find/where", "options.packages.find/where", "poetry/packages/from", "pdm/build/package-dir",
+		"hatch/build/dev-mode-dirs", "hatch/build/sources", "hatch/build/targets/wheel/sources", "maturin/python-source",
+		"uv/build-backend/module-root", "ruff/src", "src", "pyright/extraPaths", "basedpyright/extraPaths",
+		"ty/environment/root", "tach/source_roots", "source_roots", "pytest/ini_options/pythonpath":
+		add(s.value, "")
+	case "pytest/pythonpath", "tool:pytest/pythonpath", "mypy/mypy_path":
+		for rel := range strings.FieldsFuncSeq(s.value, func(r rune) bool { return strings.ContainsRune(" ,:", r) }) {
+			add(strings.TrimPrefix(rel, "$MYPY_CONFIG_FILE_DIR/"), "")
+		}
+	case "hatch/build/targets/wheel/packages", "hatch/build/packages":
+		add(path.Dir(path.Clean(s.value)), "")
+	case "options/package_dir":
+		as, rel, _ := strings.Cut(s.value, "=")
+		add(strings.TrimSpace(rel), strings.TrimSpace(as))
+	case "polylith/namespace":
+		add("bases", "")
+		add("components", "")
+	case "uv/workspace/members":
+		p.members = append(p.members, r.expand(dir, s.value)...)
+	default:
+		if as, ok := strings.CutPrefix(key, "setuptools/package-dir/"); ok {
+			add(s.value, as)
+		} else if strings.HasSuffix(key, "/path") && (strings.HasPrefix(key, "uv/sources/") || strings.HasPrefix(key, "poetry/")) {
+			p.members = append(p.members, r.expand(dir, s.value)...)
+		} else if rel, ok := strings.CutPrefix(s.value, "-e "); ok {
+			p.members = append(p.members, r.expand(dir, strings.TrimSpace(rel))...)
+		}
+	}
+}
+
+func (r *resolver) rootsAt(dir, rel string) []root {
+	if at := path.Join(dir, rel); r.tree.Type(at) == tree.Dir {
+		return []root{{dir: at}}
+	}
+	return nil
+}
+
+// expand returns the folders of the project that a path or glob in dir's settings names.
+func (r *resolver) expand(dir, glob string) []string {
+	if path.IsAbs(glob) {
+		return nil
+	}
+	dirs := []string{dir}
+	for segment := range strings.SplitSeq(path.Clean(strings.ReplaceAll(glob, `\`, "/")), "/") {
+		var next []string
+		for _, at := range dirs {
+			if segment == "." || segment == ".." && at != "." {
+				next = append(next, path.Join(at, segment))
+				continue
+			}
+			for _, e := range r.tree.List(at) {
+				if ok, _ := path.Match(segment, e.Name); ok && e.Type == tree.Dir {
+					next = append(next, tree.Join(at, e.Name))
+				}
+			}
+		}
+		dirs = next
+	}
+	return dirs
+}
+
+// requires reports whether a manifest in dir or above names an outside package that may well be the module top.
+func (r *resolver) requires(dir, top string) bool {
+	names := r.required.Get(dir, func(dir string) map[string]bool {
+		names := map[string]bool{}
+		for _, name := range r.folderAt(dir).settings {
+			m, _ := readManifest(name, r.settingsText(tree.Join(dir, name)))
+			for _, d := range m.Dependencies {
+				name := strings.ReplaceAll(strings.ToLower(d.Name), "-", "_")
+				names[name], names[strings.TrimPrefix(strings.TrimPrefix(name, "python_"), "py")] = true, true
+			}
+		}
+		return names
+	})
+	return names[strings.ToLower(top)] || dir != "." && r.requires(tree.Parent(dir), top)
+}
