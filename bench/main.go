@@ -1,0 +1,30 @@
+// Bench measures abumi beside its peers and against oracles: go run ./bench SUITE.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+
+	"github.com/spf13/cobra"
+
+	"abumi/bench/oracle"
+)
+
+func suites() []*cobra.Command {
+	return []*cobra.Command{
+		oracle.Command(),
+	}
+}
+
+func main() {
+	root := &cobra.Command{Use: "bench", Short: "Measure abumi beside its peers and against oracles", SilenceUsage: true}
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.AddCommand(suites()...)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := root.ExecuteContext(ctx)
+	stop()
+	if err != nil {
+		os.Exit(1)
+	}
+}

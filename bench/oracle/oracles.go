@@ -1,0 +1,8 @@
+package oracle
+
+func oracles() []oracle {
+	return []oracle{
+		goOracle(),
+		pythonOracle(),
+	}
+}
