@@ -1,0 +1,89 @@
+package session
+
+import (
+	"context"
+	"slices"
+
+	"abumi/internal/domain/project"
+)
+
+// OfClient returns a client's live sessions, the newest first.
+func OfClient(ctx context.Context, p *project.Project, client string) ([]Session, error) {
+	r, err := open(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return r.find(ctx, `status = 'active' AND heartbeat_at > $2 AND client = $3 AND client <> '' ORDER BY started_at DESC, id`, r.cutoff(), client)
+}
+
+// Tie notes which client a session belongs to. One that is tied already stays so.
+func Tie(ctx context.Context, p *project.Project, id, client string) (Session, error) {
+	return update(ctx, p, id, func(_ context.Context, _ rows, s *Session) error {
+		if s.Client == "" {
+			s.Client = client
+		}
+		return nil
+	})
+}
+
+// Touch counts a write as a heartbeat, records its files and extends the leases
+// to their elements, unless another holds one alone. The new leases are never
+// exclusive. It returns the elements that the session has now entered.
+func Touch(ctx context.Context, p *project.Project, id string, files, elements []string) (entered []string, err error) {
+	err = write(ctx, p, func(ctx context.Context, r rows) error {
+		s, err := r.get(ctx, id)
+		if err != nil {
+			return err
+		}
+		if !s.Live() {
+			return s.over()
+		}
+		for _, file := range files {
+			if _, err := r.Exec(ctx, `INSERT INTO session_files (session, path) VALUES ($1, $2) ON CONFLICT DO NOTHING`, id, file); err != nil {
+				return err
+			}
+		}
+		for _, e := range elements {
+			if slices.Contains(s.Leases, e) || slices.Contains(entered, e) {
+				continue
+			}
+			conflicts, err := r.conflicts(ctx, []string{e}, s.Self())
+			if err != nil {
+				return err
+			}
+			if !AnyExclusive(conflicts) {
+				entered = append(entered, e)
+			}
+		}
+		s.HeartbeatAt = r.now
+		return r.hold(ctx, &s, entered, false)
+	})
+	return entered, err
+}
+
+// ReleaseClient ends the live sessions of a client that has gone.
+func ReleaseClient(ctx context.Context, p *project.Project, client string) error {
+	return release(ctx, p, `client = $2 AND client <> ''`, client)
+}
+
+// ReleaseConnection ends the live sessions that an MCP connection started, and the others of their clients.
+func ReleaseConnection(ctx context.Context, p *project.Project, connection string) error {
+	return release(ctx, p, `(connection = $2 OR client IN (
+		SELECT client FROM sessions WHERE project = $1 AND connection = $2 AND client <> ''))`, connection)
+}
+
+func release(ctx context.Context, p *project.Project, condition, value string) error {
+	return write(ctx, p, func(ctx context.Context, r rows) error {
+		sessions, err := r.find(ctx, `status = 'active' AND `+condition, value)
+		if err != nil {
+			return err
+		}
+		for _, s := range sessions {
+			s.end(Released, r.now)
+			if err := r.save(ctx, &s); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
