@@ -4,5 +4,6 @@ func oracles() []oracle {
 	return []oracle{
 		goOracle(),
 		pythonOracle(),
+		typescriptOracle(),
 	}
 }
