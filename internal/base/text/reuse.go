@@ -1,14 +1,11 @@
 package text
 
-import (
-	"slices"
+import "unicode/utf8"
 
-	xunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-)
-
-// DecodeInto is [Decode] for those who read many files: it writes over buf, which it grows as needed.
-func DecodeInto(buf, data []byte) []byte {
-	out, _, _ := transform.Append(xunicode.BOMOverride(transform.Nop), slices.Grow(buf[:0], len(data)), data)
-	return out
+// View is [Decode] without the copy, for those who read many files: the result may be data itself.
+func View(data []byte) []byte {
+	if len(data) > 0 && data[0] < utf8.RuneSelf {
+		return data // no byte order mark starts so, and Decode changes nothing else
+	}
+	return Decode(data)
 }

@@ -42,7 +42,7 @@ type File struct {
 // WaiverMark starts an inline waiver.
 const WaiverMark = "abumi:allow"
 
-// Skip is a source file that was not scanned. As an error, it comes from [Scanner.File].
+// Skip is a source file or a folder that was not scanned. As an error, it comes from [Scanner.File].
 type Skip struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`

@@ -11,7 +11,7 @@ import (
 
 // inParallel calls do for each index below n, on all cores, until ctx ends.
 // A panic comes out on the caller's goroutine, where the hook can recover from it.
-func inParallel(ctx context.Context, n int, do func(i int, b *buffers)) error {
+func inParallel(ctx context.Context, n int, do func(i int, b *buffer)) error {
 	var (
 		next     atomic.Int64
 		panicked atomic.Pointer[string]
@@ -24,7 +24,7 @@ func inParallel(ctx context.Context, n int, do func(i int, b *buffers)) error {
 					panicked.Store(new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
 				}
 			}()
-			var b buffers
+			var b buffer
 			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				do(i, &b)
 			}

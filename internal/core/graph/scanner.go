@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -55,7 +56,7 @@ func (s *Scanner) All(ctx context.Context) (*Graph, error) {
 		all = append(all, listed[l]...)
 	}
 	slices.SortFunc(all, byPath)
-	if err := inParallel(ctx, len(all), func(i int, _ *buffers) { s.resolve(all[i]) }); err != nil {
+	if err := inParallel(ctx, len(all), func(i int, _ *buffer) { s.resolve(all[i]) }); err != nil {
 		return nil, err
 	}
 	g := &Graph{Files: make([]*File, 0, len(all))}
@@ -66,6 +67,10 @@ func (s *Scanner) All(ctx context.Context) (*Graph, error) {
 			g.Skipped = append(g.Skipped, Skip{Path: src.file.Path, Reason: src.skipped})
 		}
 	}
+	for _, folder := range tree.Unlisted(s.tree) {
+		g.Skipped = append(g.Skipped, Skip{Path: folder.Path, Reason: "the folder cannot be read: " + folder.Err.Error()})
+	}
+	slices.SortFunc(g.Skipped, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
 	return g, nil
 }
 
@@ -76,7 +81,7 @@ func (s *Scanner) File(path string) (*File, error) {
 	if src == nil {
 		return nil, fmt.Errorf("scan %s: %w", path, ErrNotSource)
 	}
-	src.read(s.tree, new(buffers))
+	src.read(s.tree, new(buffer))
 	switch {
 	case src.missing:
 		return nil, &fs.PathError{Op: "scan", Path: path, Err: fs.ErrNotExist}
@@ -146,7 +151,7 @@ func (s *Scanner) load(ctx context.Context, l *scan.Language, sources []*source)
 		return nil
 	}
 	entries := s.cache.load(l, sources)
-	err := inParallel(ctx, len(sources), func(i int, b *buffers) {
+	err := inParallel(ctx, len(sources), func(i int, b *buffer) {
 		if src := sources[i]; !src.restore(s.tree, entries[i]) {
 			entries[i] = entry{}
 			src.read(s.tree, b)
@@ -182,7 +187,7 @@ func (p project) Facts(path string) *scan.Facts {
 	if src == nil {
 		return nil
 	}
-	if src.read(p.Tree, new(buffers)); src.skipped != "" {
+	if src.read(p.Tree, new(buffer)); src.skipped != "" {
 		return nil
 	}
 	return &src.facts

@@ -144,5 +144,5 @@ func TestPanicReachesTheCaller(t *testing.T) {
 			t.Errorf("recovered %q", cause)
 		}
 	}()
-	must(t, inParallel(t.Context(), 4, func(int, *buffers) { panic("broken") }))
+	must(t, inParallel(t.Context(), 4, func(int, *buffer) { panic("broken") }))
 }

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -33,8 +34,8 @@ type summary struct {
 	skipped            string // the reason, if it was
 }
 
-// buffers is what one goroutine reuses from file to file.
-type buffers struct{ raw, text []byte }
+// buffer is the memory that one goroutine reuses from file to file.
+type buffer []byte
 
 func byPath(a, b *source) int { return strings.Compare(a.file.Path, b.file.Path) }
 
@@ -51,20 +52,19 @@ func (s *source) restore(t tree.Tree, e entry) bool {
 }
 
 // read takes the summary from the file, unless it has one.
-func (s *source) read(t tree.Tree, b *buffers) {
+func (s *source) read(t tree.Tree, b *buffer) {
 	s.reading.Do(func() {
-		data, stamp, err := tree.ReadInto(t, s.file.Path, b.raw, MaxFileSize)
+		data, stamp, err := tree.ReadInto(t, s.file.Path, *b, MaxFileSize)
 		switch {
 		case errors.Is(err, tree.ErrTooLarge):
 			s.skipped, s.stamp = fmt.Sprintf("it is larger than %d MiB", MaxFileSize>>20), stamp
 		case err != nil:
-			s.skipped, s.missing = err.Error(), errors.Is(err, fs.ErrNotExist)
+			s.skipped, s.missing = "it cannot be read: "+cmp.Or(errors.Unwrap(err), err).Error(), errors.Is(err, fs.ErrNotExist)
 		default:
 			if s.stamp = stamp; stamp != (tree.Stamp{}) {
-				b.raw = data
+				*b = data
 			}
-			b.text = text.DecodeInto(b.text, data)
-			s.summary = summarise(s.file.Language, s.file.Path, b.text)
+			s.summary = summarise(s.file.Language, s.file.Path, text.View(data))
 		}
 	})
 }

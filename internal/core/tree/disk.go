@@ -20,13 +20,13 @@ import (
 func Disk(root string) Tree {
 	d := &disk{}
 	d.top = sync.OnceValue(func() *folder { return &folder{disk: d, path: ".", real: realPath(root)} })
-	d.files = sync.OnceValues(d.walk)
+	d.walked = sync.OnceValue(d.walk)
 	return d
 }
 
 type disk struct {
-	top   func() *folder
-	files func() ([]string, error)
+	top    func() *folder
+	walked func() *walker
 }
 
 // folder is one node of the tree, read at most once.
@@ -80,8 +80,6 @@ func (d *disk) List(dir string) []Entry {
 	}
 	return nil
 }
-
-func (d *disk) Files() ([]string, error) { return d.files() }
 
 // find returns the folder that holds p and the index of its entry, or nil.
 // Going through each folder's own list is what makes letter case exact, and

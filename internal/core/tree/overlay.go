@@ -77,7 +77,7 @@ func (o *overlay) merge() ([]string, error) {
 	return files, err
 }
 
-func (o *overlay) root() string { return rootOf(o.Tree) }
+func (o *overlay) ground() *disk { return ground(o.Tree) }
 
 func (o *overlay) locate(p string) string {
 	if o.changed(p) {
@@ -103,5 +103,5 @@ type without struct {
 
 func (w *without) Ignored(p string) bool    { return w.exclude(p) || w.Tree.Ignored(p) }
 func (w *without) Files() ([]string, error) { return w.files() }
-func (w *without) root() string             { return rootOf(w.Tree) }
+func (w *without) ground() *disk            { return ground(w.Tree) }
 func (w *without) locate(p string) string   { return locate(w.Tree, p) }

@@ -1,11 +1,11 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"path/filepath"
-	"slices"
 )
 
 // ErrTooLarge is the cause when [ReadInto] refuses a file.
@@ -24,11 +24,11 @@ type Stamp struct {
 type grounded interface {
 	// locate returns the disk's name for p, or "" if p is not a file read from there.
 	locate(p string) string
-	// root returns the disk's name for the root, or "".
-	root() string
+	// ground returns the disk below the tree, or nil.
+	ground() *disk
 }
 
-func (d *disk) root() string { return d.top().real }
+func (d *disk) ground() *disk { return d }
 
 func (d *disk) locate(p string) string {
 	if f, i := d.find(p); f != nil && f.subs[i] == nil {
@@ -44,21 +44,37 @@ func locate(t Tree, p string) string {
 	return ""
 }
 
-func rootOf(t Tree) string {
+func ground(t Tree) *disk {
 	switch t := t.(type) {
 	case grounded:
-		return t.root()
+		return t.ground()
 	case interface{ Unwrap() Tree }:
-		return rootOf(t.Unwrap())
+		return ground(t.Unwrap())
 	}
-	return ""
+	return nil
 }
 
 // Name returns the name of the tree's root folder, or "" if it is not on disk.
 // It sees through a wrapper that has the method Unwrap() Tree.
 func Name(t Tree) string {
-	_, name := filepath.Split(rootOf(t))
-	return name
+	d := ground(t)
+	if d == nil {
+		return ""
+	}
+	return filepath.Base(d.top().real)
+}
+
+// Unlisted returns the folders that [Tree.Files] should have listed and could not, each with the cause, in order.
+func Unlisted(t Tree) []*fs.PathError {
+	var folders []*fs.PathError
+	if d := ground(t); d != nil {
+		for _, f := range d.walked().unlisted {
+			if !t.Ignored(f.path + "/*") {
+				folders = append(folders, &fs.PathError{Op: "list", Path: f.path, Err: cmp.Or(errors.Unwrap(f.err), f.err)})
+			}
+		}
+	}
+	return folders
 }
 
 // Stat returns the present stamp of a file of t.
@@ -95,8 +111,10 @@ func fill(buf []byte, size int64, limit int, read func([]byte) (int, error)) ([]
 	if size > int64(limit) {
 		return nil, ErrTooLarge
 	}
-	buf = slices.Grow(buf[:0], int(size))
-	for len(buf) < int(size) {
+	if int(size) > cap(buf) {
+		buf = make([]byte, max(int(size), min(2*cap(buf), limit)))
+	}
+	for buf = buf[:0]; len(buf) < int(size); {
 		n, err := read(buf[len(buf):size])
 		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err

@@ -10,14 +10,21 @@ import (
 	"sync"
 )
 
-// walk lists the project's files. A folder that cannot be read is an error,
-// since a check that passed without it would have passed for no reason.
-func (d *disk) walk() ([]string, error) {
-	w := walker{spare: make(chan struct{}, runtime.GOMAXPROCS(0)-1)}
+// Files fails only if the root cannot be read. [Unlisted] names any other folder that cannot.
+func (d *disk) Files() ([]string, error) {
+	if err := d.top().read().err; err != nil {
+		return nil, fmt.Errorf("list the project's files: %w", err)
+	}
+	return d.walked().files, nil
+}
+
+func (d *disk) walk() *walker {
+	w := &walker{spare: make(chan struct{}, runtime.GOMAXPROCS(0)-1)}
 	w.visit(d.top())
 	w.running.Wait()
 	slices.Sort(w.files)
-	return w.files, w.err
+	slices.SortFunc(w.unlisted, func(a, b *folder) int { return strings.Compare(a.path, b.path) })
+	return w
 }
 
 // walker visits folders on the calling goroutine, and hands one to another while a core is spare.
@@ -25,9 +32,9 @@ type walker struct {
 	spare   chan struct{}
 	running sync.WaitGroup
 
-	mu    sync.Mutex
-	files []string
-	err   error
+	mu       sync.Mutex
+	files    []string
+	unlisted []*folder
 }
 
 func (w *walker) visit(f *folder) {
@@ -50,8 +57,8 @@ func (w *walker) visit(f *folder) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.files = append(w.files, files...)
-	if w.err == nil && f.fails() {
-		w.err = fmt.Errorf("list the project's files (make the folder readable, or name it in .gitignore): %w", f.err)
+	if f.err != nil && !errors.Is(f.err, fs.ErrNotExist) { // one that was removed meanwhile is no loss
+		w.unlisted = append(w.unlisted, f)
 	}
 }
 
@@ -65,11 +72,6 @@ func (w *walker) descend(f *folder) {
 	default:
 		w.visit(f)
 	}
-}
-
-// fails tells a folder that cannot be read from one that was removed during the walk.
-func (f *folder) fails() bool {
-	return f.err != nil && (f.parent == nil || !errors.Is(f.err, fs.ErrNotExist))
 }
 
 func neverOurs(name string) bool { return name == ".git" || name == "node_modules" }

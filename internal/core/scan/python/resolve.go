@@ -40,7 +40,7 @@ type place struct {
 
 func (r *resolver) Resolve(file string, facts *scan.Facts) []scan.Edge {
 	within := r.scopeOf(tree.Parent(file))
-	edges := make([]scan.Edge, 0, len(facts.Imports))
+	edges := make([]scan.Edge, 0, len(facts.Imports)+len(facts.Imports)/8) // a few imports give several
 	for i := range facts.Imports {
 		imp := &facts.Imports[i]
 		var p place
