@@ -3,6 +3,8 @@
 // tools make. Each agent's dialect is a sub-package, listed in package roster.
 package client
 
+import "strings"
+
 // Server is the name of abumi's executable, of its MCP server and of its skill.
 const Server = "abumi"
 
@@ -22,7 +24,23 @@ type Client struct {
 	Decode func(payload Object) (Event, error)
 	// Encode gives the JSON values to print for an answer that fits the event.
 	Encode func(Event, Answer) []Object
+
+	// Wiring says how setup connects the client. The hook never needs it.
+	Wiring func() Wiring
 }
 
 // HookCommand is the command that runs the guard for the named client.
 func HookCommand(name string) string { return Server + " hook " + name }
+
+// IsHookCommand reports whether a command line runs the guard, for any client.
+func IsHookCommand(line string) bool {
+	words := strings.Fields(line)
+	for i := 1; i < len(words); i++ {
+		program := strings.Trim(words[i-1], `"'`)
+		program = program[strings.LastIndexAny(program, `/\`)+1:]
+		if words[i] == "hook" && strings.TrimSuffix(program, ".exe") == Server {
+			return true
+		}
+	}
+	return false
+}

@@ -3,11 +3,17 @@ package claude
 
 import "abumi/internal/adapter/client"
 
+const (
+	name     = "claude"
+	hookFile = ".claude/settings.json"
+)
+
 // Client describes Claude Code.
 func Client() client.Client {
 	return client.Client{
-		Name: "claude", Title: "Claude Code",
-		HookFile: ".claude/settings.json",
+		Name: name, Title: "Claude Code",
+		HookFile: hookFile,
+		Wiring:   wiring,
 		Decode:   decode,
 		Encode: func(e client.Event, a client.Answer) []client.Object {
 			return []client.Object{client.Nested(e, a)}

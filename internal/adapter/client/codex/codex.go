@@ -3,12 +3,18 @@ package codex
 
 import "abumi/internal/adapter/client"
 
+const (
+	name     = "codex"
+	hookFile = ".codex/hooks.json"
+)
+
 // Client describes Codex.
 func Client() client.Client {
 	return client.Client{
-		Name: "codex", Title: "Codex",
-		HookFile: ".codex/hooks.json",
+		Name: name, Title: "Codex",
+		HookFile: hookFile,
 		Sent:     func(p client.Object) bool { return p.Has("turn_id") && !p.Has("prompt_id") },
+		Wiring:   wiring,
 		Decode:   decode,
 		Encode:   encode,
 	}

@@ -11,12 +11,18 @@ import (
 	"abumi/internal/adapter/client"
 )
 
+const (
+	name     = "copilot"
+	hookFile = ".github/hooks/abumi.json"
+)
+
 // Client describes Copilot CLI.
 func Client() client.Client {
 	return client.Client{
-		Name: "copilot", Title: "Copilot CLI",
-		HookFile: ".github/hooks/abumi.json",
+		Name: name, Title: "Copilot CLI",
+		HookFile: hookFile,
 		Sent:     sent,
+		Wiring:   wiring,
 		Decode:   decode,
 		Encode:   encode,
 	}

@@ -9,12 +9,18 @@ import (
 	"abumi/internal/adapter/client"
 )
 
+const (
+	name     = "cursor"
+	hookFile = ".cursor/hooks.json"
+)
+
 // Client describes Cursor.
 func Client() client.Client {
 	return client.Client{
-		Name: "cursor", Title: "Cursor",
-		HookFile: ".cursor/hooks.json",
+		Name: name, Title: "Cursor",
+		HookFile: hookFile,
 		Sent:     func(p client.Object) bool { return p.Has("cursor_version") || p.Has("workspace_roots") },
+		Wiring:   wiring,
 		Decode:   decode,
 		Encode:   encode,
 	}

@@ -8,12 +8,18 @@ import (
 	"abumi/internal/adapter/client"
 )
 
+const (
+	name     = "gemini"
+	hookFile = ".gemini/settings.json"
+)
+
 // Client describes Gemini CLI.
 func Client() client.Client {
 	return client.Client{
-		Name: "gemini", Title: "Gemini CLI",
-		HookFile: ".gemini/settings.json",
+		Name: name, Title: "Gemini CLI",
+		HookFile: hookFile,
 		Sent:     func(p client.Object) bool { return ownMoment(p.String("hook_event_name")) != "" },
+		Wiring:   wiring,
 		Decode:   decode,
 		Encode:   encode,
 	}

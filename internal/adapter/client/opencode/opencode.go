@@ -10,11 +10,17 @@ import (
 	"abumi/internal/adapter/client"
 )
 
+const (
+	name     = "opencode"
+	hookFile = ".opencode/plugins/abumi.js"
+)
+
 // Client describes opencode.
 func Client() client.Client {
 	return client.Client{
-		Name: "opencode", Title: "opencode",
-		HookFile: ".opencode/plugins/abumi.js",
+		Name: name, Title: "opencode",
+		HookFile: hookFile,
+		Wiring:   wiring,
 		Decode:   decode,
 		Encode:   encode,
 	}
