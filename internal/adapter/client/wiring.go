@@ -21,6 +21,9 @@ type Wiring struct {
 	Trusted func(Machine) bool
 	// Caveat names a way of starting the client that skips the hooks.
 	Caveat string
+
+	// Sample is the client's payload for a write that empties .abumi/rules.yaml, which the guard must refuse.
+	Sample string
 }
 
 // Part is what an entry provides.

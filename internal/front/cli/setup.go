@@ -1,5 +1,59 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"strings"
 
-func setupCommand(*App) *cobra.Command { return &cobra.Command{Use: "setup"} }
+	"github.com/spf13/cobra"
+
+	"abumi/internal/adapter/client/roster"
+	"abumi/internal/domain/project"
+	"abumi/internal/domain/setup"
+)
+
+func setupCommand(app *App) *cobra.Command {
+	var undo, git bool
+	cmd := &cobra.Command{
+		Use:   "setup [CLIENT...]",
+		Short: "Wire coding agents to abumi, or undo that",
+		Long: "Add abumi's MCP server, hooks and skill to the project's settings for each client, and keep all else in them.\n" +
+			"With no name, wire the clients that are installed or in use here.\n\nClients: " + strings.Join(roster.Names(), ", "),
+		Example:   "  abumi setup\n  abumi setup claude codex\n  abumi setup --git\n  abumi setup --undo",
+		Args:      cobra.ArbitraryArgs,
+		ValidArgs: roster.Names(),
+		RunE: func(cmd *cobra.Command, clients []string) error {
+			p, err := app.Project()
+			if err != nil {
+				return err
+			}
+			act := wire
+			if undo {
+				act = unwire
+			}
+			report, err := act(cmd.Context(), p, setup.Request{Clients: clients, Git: git})
+			if err != nil {
+				return err
+			}
+			return app.Print(report)
+		},
+	}
+	cmd.Flags().BoolVar(&undo, "undo", false, "take out what setup put in; with no name, all of it")
+	cmd.Flags().BoolVar(&git, "git", false, "add a pre-commit check, and wire only the clients that are named")
+	return cmd
+}
+
+func wire(ctx context.Context, p *project.Project, r setup.Request) (setup.Report, error) {
+	site, err := setup.At(p)
+	if err != nil {
+		return setup.Report{}, err
+	}
+	return site.Wire(ctx, r)
+}
+
+func unwire(ctx context.Context, p *project.Project, r setup.Request) (setup.Report, error) {
+	site, err := setup.At(p)
+	if err != nil {
+		return setup.Report{}, err
+	}
+	return site.Unwire(ctx, r)
+}

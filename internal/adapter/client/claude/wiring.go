@@ -27,6 +27,7 @@ func wiring() client.Wiring {
 		Switches:  append(switches(hookFile), switches(".claude/settings.local.json")...),
 		Programs:  []string{"claude"},
 		Signs:     []string{".claude", "CLAUDE.md"},
+		Sample:    `{"hook_event_name":"PreToolUse","session_id":"doctor","tool_name":"Write","tool_input":{"file_path":".abumi/rules.yaml","content":"#"}}`,
 		TrustStep: "start claude in the project's root, accept the trust dialog and approve the abumi MCP server",
 		Trusted:   trusted,
 		Caveat:    "it runs the project's hooks only when started in the project's root, and not with --bare",

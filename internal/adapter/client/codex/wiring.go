@@ -16,7 +16,7 @@ const (
 	server = `[mcp_servers.abumi]
 command = "abumi"
 args = ["mcp"]
-env_vars = ["ABUMI_HOME", "ABUMI_GUARD_BLOCK", "ABUMI_ENCRYPTION_KEY", "ABUMI_MODEL_DIR", "ABUMI_API_URL", "ABUMI_API_KEY", "ABUMI_PROJECT_ID", "XDG_DATA_HOME"]
+env_vars = ["ABUMI_HOME", "ABUMI_GUARD_BLOCK", "ABUMI_ENCRYPTION_KEY", "ABUMI_MODEL_DIR", "ABUMI_API_URL", "ABUMI_API_KEY", "ABUMI_PROJECT_ID", "ABUMI_LLM_URL", "ABUMI_LLM_MODEL", "ABUMI_LLM_KEY"]
 `
 )
 
@@ -45,6 +45,7 @@ func wiring() client.Wiring {
 		},
 		Programs:  []string{"codex"},
 		Signs:     []string{".codex"},
+		Sample:    `{"hook_event_name":"PreToolUse","session_id":"doctor","tool_name":"apply_patch","tool_input":{"command":"*** Begin Patch\n*** Add File: .abumi/rules.yaml\n+#\n*** End Patch"}}`,
 		TrustStep: "start codex in the project, trust the folder, then trust abumi's hooks under /hooks; until then it skips them in silence",
 		Trusted:   trusted,
 	}

@@ -29,6 +29,7 @@ func wiring() client.Wiring {
 		Switches:  switches,
 		Programs:  []string{"copilot"},
 		Signs:     []string{".copilot", ".github/copilot", ".github/copilot-instructions.md", ".github/hooks"},
+		Sample:    `{"sessionId":"doctor","toolName":"create","toolArgs":{"path":".abumi/rules.yaml","file_text":"#"}}`,
 		TrustStep: "start copilot in the project and trust the folder; until then it skips the hooks in silence",
 		Trusted:   trusted,
 	}

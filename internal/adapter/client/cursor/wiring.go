@@ -27,6 +27,7 @@ func wiring() client.Wiring {
 		},
 		Programs:  []string{"cursor", "cursor-agent"},
 		Signs:     []string{".cursor", ".cursorrules"},
+		Sample:    `{"hook_event_name":"preToolUse","conversation_id":"doctor","tool_name":"Write","tool_input":{"file_path":".abumi/rules.yaml","content":"#"}}`,
 		TrustStep: "open the project in Cursor, trust the workspace and enable the abumi MCP server in its settings",
 	}
 }

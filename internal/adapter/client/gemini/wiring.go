@@ -37,6 +37,7 @@ func wiring() client.Wiring {
 		},
 		Programs:  []string{"gemini"},
 		Signs:     []string{".gemini", "GEMINI.md"},
+		Sample:    `{"hook_event_name":"BeforeTool","session_id":"doctor","tool_name":"write_file","tool_input":{"file_path":".abumi/rules.yaml","content":"#"}}`,
 		TrustStep: "start gemini in the project's root and trust the folder",
 		Trusted:   trusted,
 		Caveat:    "it runs the project's hooks only when started in the project's root, and not with --skip-trust or --acp",

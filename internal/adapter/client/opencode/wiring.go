@@ -22,6 +22,7 @@ func wiring() client.Wiring {
 		},
 		Programs: []string{"opencode"},
 		Signs:    []string{".opencode", "opencode.json", "opencode.jsonc", ".config/opencode"},
+		Sample:   `{"input":{"tool":"write","sessionID":"doctor"},"output":{"args":{"filePath":".abumi/rules.yaml","content":"#"}}}`,
 		Caveat:   "it skips plugins with --pure",
 	}
 }

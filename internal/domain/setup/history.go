@@ -1,0 +1,47 @@
+package setup
+
+import (
+	"context"
+	"iter"
+	"path/filepath"
+	"strings"
+)
+
+// inRepo gives an absolute path from the top of the worktree, if it is inside.
+func (s Site) inRepo(path string) (string, bool) {
+	if s.repo == nil {
+		return "", false
+	}
+	rel, err := filepath.Rel(s.repo.Root, path)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+// leadsOut reports whether a link is committed and its target is outside the repository.
+func (s Site) leadsOut(ctx context.Context, link, target string) bool {
+	rel, linkInside := s.inRepo(s.path(link))
+	if _, targetInside := s.inRepo(target); !linkInside || targetInside {
+		return false
+	}
+	tracked, _ := s.repo.Run(ctx, "ls-files", "--", ":(literal)"+rel)
+	return tracked != ""
+}
+
+// committed gives a file's latest contents in git, newest first. It is nil where the file did not exist.
+func (s Site) committed(ctx context.Context, name string) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		rel, ok := s.inRepo(s.realPath(name))
+		if !ok {
+			return
+		}
+		commits, _ := s.repo.Run(ctx, "rev-list", "--max-count=50", "HEAD", "--", ":(literal)"+rel)
+		for commit := range strings.FieldsSeq(commits) {
+			content, err := s.repo.Command(ctx, "cat-file", "blob", commit+":"+rel).Output()
+			if err != nil {
+				content = nil
+			}
+			if !yield(content) {
+				return
+			}
+		}
+	}
+}
