@@ -5,11 +5,10 @@ package embed
 import (
 	"context"
 
-	"abumi/internal/base/fault"
 	"abumi/internal/base/vector"
 )
 
-// Embedder gives the meaning of texts, queries and documents alike. It is safe for concurrent use.
+// Embedder gives the meaning of texts. It is safe for concurrent use.
 type Embedder interface {
 	// ID changes whenever the vectors would. Only vectors of one ID can be compared.
 	ID() string
@@ -21,5 +20,8 @@ type Embedder interface {
 // nothing is loaded before the first Embed. If no model has been pulled, the error is of kind
 // fault.NotFound and says how to get one.
 func Open(home string, getenv func(string) string) (Embedder, error) {
-	return nil, fault.NotFound.Errorf("no embedding model is installed: run `abumi model pull`")
+	return granite().open(home, getenv)
 }
+
+// UsesEndpoint reports whether the user has named an endpoint in place of the local model.
+func UsesEndpoint(getenv func(string) string) bool { return getenv("ABUMI_EMBED_URL") != "" }
