@@ -1,0 +1,139 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"abumi/internal/adapter/store"
+	"abumi/internal/base/fault"
+	"abumi/internal/base/secret"
+	"abumi/internal/base/text"
+	"abumi/internal/domain/project"
+)
+
+// MaxContent is the most characters that a memory can hold.
+const MaxContent = 16000
+
+const (
+	maxTitle    = 200
+	maxKeywords = 32
+	maxKeyword  = 100
+	maxFiles    = 50 // further ones are left out
+)
+
+// Draft is a memory to be stored.
+type Draft struct {
+	Kind       Kind // a note if empty
+	Title      string
+	Content    string
+	Keywords   []string
+	Elements   []string // ids; none means the whole project
+	Files      []string // what it is about, from the project's root
+	Supersedes string   // an id or a title
+	Grounds    Grounds
+
+	Session  string
+	Author   string
+	ByPerson bool
+	Base     string // for an outcome, the commit at which the work began
+
+	anchor *anchor
+}
+
+// Survey returns the draft with a note of what its elements and files are like
+// now. [Remember] does this itself if need be; call it first to keep the
+// reading of files out of a transaction.
+func (d Draft) Survey(ctx context.Context, p *project.Project) Draft {
+	if d.anchor == nil {
+		d.anchor = survey(ctx, p, d)
+	}
+	return d
+}
+
+func (d Draft) actor() Actor { return Actor{Name: d.Author, Person: d.ByPerson} }
+
+// newRow checks a draft, and stamps it with its id, time and branch.
+func (s shelf) newRow(ctx context.Context, d Draft) (*row, error) {
+	head := s.p.Git.Head(ctx)
+	r := &row{Revision: 1, Memory: Memory{
+		ID: store.NewID(idPrefix), State: Active, Created: s.now(), Branch: head.Branch, Commit: head.Commit,
+		Author: text.Clip(cleanLine(d.Author), maxKeyword), ByPerson: d.ByPerson, Session: d.Session,
+	}}
+	if err := r.fill(d); err != nil {
+		return nil, err
+	}
+	if _, err := r.Grounds.add(d.Grounds); err != nil {
+		return nil, err
+	}
+	r.Anchor = *d.Survey(ctx, s.p).anchor
+	return r, nil
+}
+
+// fill sets what the writer chooses, within the limits and without secrets.
+func (r *row) fill(d Draft) error {
+	kind, err := ParseKind(string(d.Kind))
+	if err := cmp.Or(err, within("content", d.Content, MaxContent), within("title", d.Title, maxTitle)); err != nil {
+		return err
+	}
+	if len(d.Keywords) > maxKeywords {
+		return fault.Invalid.Errorf("a memory can have %d keywords, not %d: keep the most telling", maxKeywords, len(d.Keywords))
+	}
+	r.Keywords = nil
+	for _, keyword := range d.Keywords {
+		if err := within("keyword", keyword, maxKeyword); err != nil {
+			return err
+		}
+		r.Keywords = appendNew(r.Keywords, cleanLine(keyword))
+	}
+	r.Kind, r.Title, r.Content = cmp.Or(kind, Note), cleanLine(d.Title), clean(d.Content)
+	if r.Content == "" {
+		return fault.Invalid.Errorf("the content is empty: say what was learned")
+	}
+	r.Elements = sortedSet(d.Elements)
+	r.Files = sortedSet(d.Files)
+	r.Files = r.Files[:min(len(r.Files), maxFiles)]
+	return nil
+}
+
+func within(what, s string, limit int) error {
+	if n := utf8.RuneCountInString(s); n > limit {
+		return fault.Invalid.Errorf("the %s has %d characters and may have %d: shorten it, or make several memories of it", what, n, limit)
+	}
+	return nil
+}
+
+// clean removes secrets, and the characters that hide text from a person or steer a terminal.
+func clean(s string) string {
+	s = strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n', r == '\t':
+			return r
+		case r == '\r':
+			return '\n'
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\ufeff', r == '\u200b', r >= 0xe0000 && r <= 0xe007f:
+			return -1
+		}
+		return r
+	}, strings.ReplaceAll(s, "\r\n", "\n"))
+	return strings.TrimSpace(secret.Redact(s))
+}
+
+func cleanLine(s string) string { return text.Line(clean(s)) }
+
+func sortedSet(items []string) []string {
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(items))), func(s string) bool { return s == "" })
+}
+
+// appendNew adds those items that are neither empty nor in the list.
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if item != "" && !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}

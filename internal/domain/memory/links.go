@@ -1,0 +1,158 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+)
+
+// Link is one end of a [[link]]. Links are resolved when they are read, so one
+// to a title that does not exist yet holds from the moment that it does.
+type Link struct {
+	Target string `json:"target"` // as written; for a backlink, the name of the memory that links here
+	To     string `json:"to" enum:"memory,element,adr,pending"`
+	ID     string `json:"id,omitempty"` // of the memory or the element; for an ADR, its path
+}
+
+// What a link can lead to.
+const (
+	ToMemory  = "memory"
+	ToElement = "element"
+	ToADR     = "adr"
+	Pending   = "pending"
+)
+
+const maxBacklinks = 20
+
+// answerTo makes links to these names lead to r. It keeps the latest.
+func (r *row) answerTo(names ...string) {
+	const most = 16
+	r.Aliases = appendNew(r.Aliases, names...)
+	r.Aliases = r.Aliases[max(0, len(r.Aliases)-most):]
+}
+
+// resolve tries titles, then elements, then ADRs; and then the same without a #heading.
+func (s shelf) resolve(ctx context.Context, target string) (Link, error) {
+	page, _, _ := strings.Cut(target, "#")
+	for _, name := range appendNew(nil, target, strings.TrimSpace(page)) {
+		rows, err := s.named(ctx, name, byTitle, byAlias)
+		if err != nil {
+			return Link{}, err
+		}
+		if len(rows) > 0 && rows[0].State != Erased {
+			return Link{target, ToMemory, cmp.Or(rows[0].SupersededBy, rows[0].ID)}, nil
+		}
+		record, err := s.p.Record()
+		if err != nil { // `check` tells of a broken record; memory stays readable
+			continue
+		}
+		if e, err := record.Model.Find(name); err == nil {
+			return Link{target, ToElement, e.ID}, nil
+		}
+		if d, err := record.Decisions.Find(name); err == nil && d != nil {
+			return Link{target, ToADR, d.Path}, nil
+		}
+	}
+	return Link{Target: target, To: Pending}, nil
+}
+
+func (s shelf) links(ctx context.Context, r *row) ([]Link, error) {
+	var links []Link
+	for _, target := range Targets(r.Content) {
+		link, err := s.resolve(ctx, target)
+		if err != nil {
+			return nil, err
+		}
+		links = append(links, link)
+	}
+	return links, nil
+}
+
+// linkersOf returns the active memories that link to r by any of its names.
+func (s shelf) linkersOf(ctx context.Context, r *row) ([]*row, error) {
+	var linkers []*row
+	for _, name := range s.names(r) {
+		rows, err := s.byKey(ctx, s.key(byLink, name), maxBacklinks)
+		if err != nil {
+			return nil, err
+		}
+		for _, linker := range rows {
+			if linker.ID != r.ID && !slices.ContainsFunc(linkers, func(o *row) bool { return o.ID == linker.ID }) {
+				linkers = append(linkers, linker)
+			}
+		}
+	}
+	return linkers, nil
+}
+
+// connect fills in the links and backlinks of m, which was read from r.
+func (s shelf) connect(ctx context.Context, m *Memory, r *row) (err error) {
+	if m.Links, err = s.links(ctx, r); err != nil {
+		return err
+	}
+	linkers, err := s.linkersOf(ctx, r)
+	m.Backlinks = nil
+	for _, linker := range linkers {
+		m.Backlinks = append(m.Backlinks, Link{linker.Name(), ToMemory, linker.ID})
+	}
+	return err
+}
+
+func (f *finder) connectAll(ctx context.Context, memories []Memory) error {
+	for i := range memories {
+		if err := f.connect(ctx, &memories[i], f.loaded[memories[i].ID]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// withNeighbours lets the top matches bring the memories that they link to or are linked from.
+func (f *finder) withNeighbours(ctx context.Context, matches []Memory, allowed func(*entry) bool) ([]Memory, error) {
+	const top, each = 3, 3
+	all := slices.Clone(matches)
+	for _, match := range matches[:min(len(matches), top)] {
+		if err := f.connect(ctx, &match, f.loaded[match.ID]); err != nil {
+			return nil, err
+		}
+		var ids []string
+		for _, link := range slices.Concat(match.Links, match.Backlinks) {
+			if link.To == ToMemory && link.ID != match.ID && f.x.has(link.ID, allowed) {
+				ids = appendNew(ids, link.ID)
+			}
+		}
+		rows, err := f.byIDs(ctx, ids[:min(len(ids), each)]...)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range rows {
+			f.loaded[r.ID] = r
+			neighbour := f.reader.read(ctx, r)
+			neighbour.Via, neighbour.Score = match.Name(), rounded(match.Score*viaWeight)
+			all = withNeighbour(all, neighbour)
+		}
+	}
+	return all[:min(len(all), f.limit)], nil
+}
+
+// withNeighbour puts m in its place by score, unless it stands higher in its own right.
+func withNeighbour(all []Memory, m Memory) []Memory {
+	if i := slices.IndexFunc(all, func(o Memory) bool { return o.ID == m.ID }); i >= 0 {
+		if all[i].Score >= m.Score {
+			return all
+		}
+		all = slices.Delete(all, i, i+1)
+	}
+	place := len(all)
+	for place > 0 && all[place-1].Score < m.Score {
+		place--
+	}
+	return slices.Insert(all, place, m)
+}
+
+func (x *index) has(id string, allowed func(*entry) bool) bool {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	return x.entries[id] != nil && allowed(x.entries[id])
+}

@@ -1,0 +1,52 @@
+package memory
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"abumi/internal/domain/project"
+)
+
+// Pitfalls returns up to ten pitfalls on an element and those that hold it, nearest and
+// freshest first, leaving out the ignored. For "" it gives those on the whole project.
+// It serves the hook: it reads a few rows by index, and neither the tree nor a model.
+func Pitfalls(ctx context.Context, p *project.Project, element string) ([]Memory, error) {
+	const most = 10
+	s, err := open(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	var found []*row
+	for id := element; len(found) < most; {
+		rows, err := s.byKey(ctx, s.key(byPitfall, id), 2*most)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range rows {
+			if !r.Ignored && !slices.ContainsFunc(found, func(other *row) bool { return other.ID == r.ID }) {
+				found = append(found, r)
+			}
+		}
+		dot := strings.LastIndexByte(id, '.')
+		if dot < 0 {
+			break
+		}
+		id = id[:dot]
+	}
+	return s.plain(found[:min(len(found), most)]), nil
+}
+
+// Since returns up to twenty memories written after a time on these elements,
+// inside them, on what holds them or on the whole project, newest first.
+func Since(ctx context.Context, p *project.Project, elements []string, since time.Time) ([]Memory, error) {
+	const most, mostRead = 20, 1000
+	s, err := open(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := s.rows(ctx, `m.created > $2 AND m.state = $3 ORDER BY m.created DESC, m.id LIMIT $4`, since.UnixMilli(), string(Active), mostRead)
+	rows = slices.DeleteFunc(rows, func(r *row) bool { return nearnessOf(r.Elements, elements) == 0 })
+	return s.reader().readAll(ctx, rows[:min(len(rows), most)]), err
+}

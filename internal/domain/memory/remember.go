@@ -1,0 +1,193 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"abumi/internal/adapter/store"
+	"abumi/internal/domain/project"
+	"abumi/internal/domain/search"
+)
+
+// Remembered is what became of a draft.
+type Remembered struct {
+	Memory       Memory   `json:"memory"`
+	Deduplicated bool     `json:"deduplicated"` // the fact was known, and has been confirmed
+	SimilarTo    []Memory `json:"similarTo"`
+}
+
+// Remember stores a memory, or confirms the one that already says the same.
+//
+// Inside the caller's Write it does only that: it looks for no similar memories,
+// and the text is embedded when it is next searched.
+func Remember(ctx context.Context, p *project.Project, d Draft) (Remembered, error) {
+	s, err := open(ctx, p)
+	if err != nil {
+		return Remembered{}, err
+	}
+	r, err := s.newRow(ctx, d)
+	if err != nil {
+		return Remembered{}, err
+	}
+	if store.Writing(ctx) {
+		stored, err := s.put(ctx, r, d)
+		if err != nil {
+			return Remembered{}, err
+		}
+		return Remembered{Memory: s.plain([]*row{stored})[0], Deduplicated: stored != r}, nil
+	}
+
+	x, err := s.index(ctx)
+	if err != nil {
+		return Remembered{}, err
+	}
+	meaning := s.meaningOf(ctx, r)
+	stored := r
+	err = s.db.Write(ctx, func(ctx context.Context) (err error) {
+		if stored, err = s.put(ctx, r, d); err != nil || stored != r {
+			return err
+		}
+		return s.saveMeaning(ctx, r, meaning)
+	})
+	if err != nil {
+		return Remembered{}, err
+	}
+	result := Remembered{Memory: s.plain([]*row{stored})[0], Deduplicated: stored != r}
+	if result.SimilarTo, err = s.similar(ctx, x, stored, meaning); err != nil {
+		return Remembered{}, err
+	}
+	return result, s.connect(ctx, &result.Memory, stored)
+}
+
+// put stores r or confirms its double, and returns whichever now stands. It runs inside a Write.
+func (s shelf) put(ctx context.Context, r *row, d Draft) (*row, error) {
+	doubles, err := s.byKey(ctx, s.statementKey(r), 100)
+	if err != nil {
+		return nil, err
+	}
+	var event *Event
+	if i := slices.IndexFunc(doubles, func(old *row) bool { return r.restates(old, d.Kind == "") }); i >= 0 {
+		if err := s.restate(doubles[i], r); err != nil {
+			return nil, err
+		}
+		r, event = doubles[i], s.event(d.actor(), "said again")
+	}
+	if d.Supersedes != "" {
+		if err := s.supersede(ctx, r, d.Supersedes, d.actor()); err != nil {
+			return nil, err
+		}
+	}
+	return r, s.save(ctx, r, event)
+}
+
+// restate confirms old, and gives it what the new telling adds.
+func (s shelf) restate(old, again *row) error {
+	old.Confirmed = s.now()
+	old.Confirmations++
+	if len(old.Files) == 0 {
+		old.Files = again.Files
+	}
+	old.Anchor = again.Anchor.over(old.Anchor)
+	if old.Verified == nil || again.ByPerson { // nothing may ride on a person's word
+		before := old.passage()
+		old.Title = cmp.Or(old.Title, again.Title)
+		old.Keywords = appendNew(old.Keywords, again.Keywords...)
+		old.Keywords = old.Keywords[:min(len(old.Keywords), maxKeywords)]
+		if old.passage() != before {
+			old.Revision++
+		}
+	}
+	doubted, err := old.Grounds.add(again.Grounds)
+	if doubted {
+		old.Verified = nil
+	}
+	return err
+}
+
+// supersede takes the memory that ref names out of search, in favour of r, which inherits its links.
+func (s shelf) supersede(ctx context.Context, r *row, ref string, by Actor) error {
+	old, err := s.find(ctx, ref)
+	if err != nil {
+		return err
+	}
+	if old.ID == r.ID || old.SupersededBy == r.ID { // the call is a repeat
+		return nil
+	}
+	if err := old.mustBeActive(); err != nil {
+		return err
+	}
+	r.Supersedes = append(r.Supersedes, old.ID)
+	r.answerTo(s.names(old)...)
+	r.Usurps = r.Usurps || (old.Verified != nil || old.Usurps) && !by.Person
+	old.State, old.SupersededBy = Superseded, r.ID
+	return s.save(ctx, old, s.event(by, "superseded by "+r.ID))
+}
+
+// similar returns the memories that have r's title or say much the same, so that the writer can supersede one.
+func (s shelf) similar(ctx context.Context, x *index, r *row, m meaning) ([]Memory, error) {
+	const most = 3
+	var ids []string
+	if r.Title != "" {
+		namesakes, err := s.byKey(ctx, s.titleKey(byTitle, r.Title), most+1)
+		if err != nil {
+			return nil, err
+		}
+		ids = IDs(s.plain(namesakes))
+	}
+	ids = appendNew(ids, x.similar(search.Document{Words: r.words(), Vector: m.vector}, most+2)...)
+	rows, err := s.byIDs(ctx, ids...)
+	rows = slices.DeleteFunc(rows, func(other *row) bool { return other.ID == r.ID || other.State != Active })
+	return s.plain(rows[:min(len(rows), most)]), err
+}
+
+// Confirm vouches for a memory as the caller's tree stands: it is fresh again and
+// loses its [VERIFY] mark. A person's word also takes it out of the review queue.
+func Confirm(ctx context.Context, p *project.Project, ref string, by Actor) (Changed, error) {
+	return amend(ctx, p, ref, func(ctx context.Context, s shelf, r *row) (*Event, error) {
+		return s.event(by, "confirmed"), s.confirm(ctx, r, by)
+	})
+}
+
+func (s shelf) confirm(ctx context.Context, r *row, by Actor) error {
+	if err := r.mustBeActive(); err != nil {
+		return err
+	}
+	r.Confirmed = s.now()
+	r.Confirmations++
+	s.reader().repin(ctx, r)
+	if !by.Person {
+		return nil
+	}
+	r.Ignored, r.Usurps = false, false
+	_, err := s.db.Exec(ctx, `DELETE FROM memory_uses WHERE memory = $1 AND NOT cited`, r.ID)
+	return err
+}
+
+// Changed is a memory after something was done to it.
+type Changed struct {
+	Memory Memory `json:"memory"`
+}
+
+// amend changes one memory in a transaction. If change returns no event, nothing is saved.
+func amend(ctx context.Context, p *project.Project, ref string, change func(context.Context, shelf, *row) (*Event, error)) (Changed, error) {
+	s, err := open(ctx, p)
+	if err != nil {
+		return Changed{}, err
+	}
+	var r *row
+	err = s.db.Write(ctx, func(ctx context.Context) (err error) {
+		if r, err = s.find(ctx, ref); err != nil {
+			return err
+		}
+		event, err := change(ctx, s, r)
+		if err != nil || event == nil {
+			return err
+		}
+		return s.save(ctx, r, event)
+	})
+	if err != nil {
+		return Changed{}, err
+	}
+	return Changed{s.plain([]*row{r})[0]}, nil
+}

@@ -1,0 +1,55 @@
+package project
+
+import (
+	"context"
+	"sync"
+
+	"abumi/internal/adapter/embed"
+	"abumi/internal/domain/search"
+)
+
+// sentenceModel is the one embedder of a process, so that its weights are loaded once.
+type sentenceModel struct {
+	mu       sync.Mutex
+	embedder embed.Embedder
+	reader   *search.Reader
+}
+
+// Embedder returns the process's embedder, for documents. Without a model the
+// error is that of [embed.Open], and the next call looks again.
+func (h *Host) Embedder() (embed.Embedder, error) {
+	m, err := h.sentenceModel()
+	if err != nil {
+		return nil, err
+	}
+	return m.embedder, nil
+}
+
+// Meaning reads a query with the process's embedder.
+func (h *Host) Meaning(ctx context.Context, query string) (search.Meaning, error) {
+	m, err := h.sentenceModel()
+	if err != nil {
+		return search.Meaning{}, err
+	}
+	return m.reader.Read(ctx, query)
+}
+
+func (h *Host) sentenceModel() (*sentenceModel, error) {
+	type key struct{}
+	m := Keep(h, key{}, func() *sentenceModel { return new(sentenceModel) })
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.embedder != nil {
+		return m, nil
+	}
+	home, err := h.Home()
+	if err != nil {
+		return nil, err
+	}
+	embedder, err := embed.Open(home, h.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	m.embedder, m.reader = embedder, search.NewReader(embedder.Embed)
+	return m, nil
+}
