@@ -43,14 +43,14 @@ func (v *view) tracer(r *rule.Rule) *tracer {
 func (v *view) judgeChains(ctx context.Context, files []*graph.File, rules ruleSet) ([]violation, error) {
 	starts := map[int][]*graph.File{}
 	for _, f := range files {
-		for i := range common(v.at(f.Path).scope, rules, rules) {
+		for i := range common(v.at(f.Path).scope, rules) {
 			if sees(v.record.Rules[i], v.at(f.Path), f) {
 				starts[i] = append(starts[i], f)
 			}
 		}
 	}
 	var found []violation
-	for i := range common(rules, rules, rules) {
+	for i := range rules.all() {
 		t := v.tracer(v.record.Rules[i])
 		var first []*hop
 		for _, f := range starts[i] {

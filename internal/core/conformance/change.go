@@ -51,7 +51,7 @@ func Compare(ctx context.Context, rec *record.Record, before, after *graph.Scann
 		return nil, err
 	}
 	c.note()
-	return e.finish(found), nil
+	return c.after.finish(found), nil
 }
 
 // change is the code before and after.
@@ -120,7 +120,7 @@ func (c *change) addedChains(ctx context.Context, files []*graph.File) ([]violat
 	}
 	files = slices.DeleteFunc(files, func(f *graph.File) bool { return !gained(c.before.file(f.Path), f) })
 	var near, far ruleSet
-	for i := range common(c.transitive, c.transitive, c.transitive) {
+	for i := range c.transitive.all() {
 		further, err := c.leadsFurther(ctx, c.record.Rules[i], files)
 		switch {
 		case err != nil:
@@ -184,7 +184,7 @@ func (c *change) inProject() []violation {
 	if slices.ContainsFunc(c.paths, func(p string) bool { return p == model.File || strings.HasPrefix(p, model.Folder+"/") }) {
 		var mistakes diag.List // they are for whoever loads the new record to report
 		rules = rule.Load(c.record.Tree, model.Load(c.after.tree, &mistakes), &mistakes)
-	} else if !slices.ContainsFunc(c.paths, func(p string) bool { return c.after.tree.Type(p) != tree.Regular }) {
+	} else if !c.options.Thorough && !slices.ContainsFunc(c.paths, func(p string) bool { return c.after.tree.Type(p) != tree.Regular }) {
 		return nil
 	}
 	found := slices.DeleteFunc(judgeProject(rules, c.after.tree), func(v violation) bool { return !c.wanted(v.File) })

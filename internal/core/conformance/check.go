@@ -40,6 +40,7 @@ type Debt struct {
 	Listed   []baseline.Key // there, and in the baseline
 	Unlisted []baseline.Key // there, and not in the baseline
 	Stale    []baseline.Key // in the baseline, and no longer there
+	Moved    int            // how many of Listed the baseline has in another folder
 }
 
 // Survey finds every violation that no waiver excuses, for writing a baseline.
@@ -57,6 +58,9 @@ func Survey(ctx context.Context, rec *record.Record, s *graph.Scanner, options O
 	for _, next := range found {
 		if accepted.spend(next.key) {
 			d.Listed = append(d.Listed, next.key)
+			if _, same := accepted.byKey[next.key]; !same {
+				d.Moved++
+			}
 		} else {
 			d.Unlisted = append(d.Unlisted, next.key)
 		}

@@ -7,7 +7,6 @@ package conformance
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +16,7 @@ import (
 	"abumi/internal/core/record"
 	"abumi/internal/core/rule"
 	"abumi/internal/core/scan"
+	"abumi/internal/core/tree"
 )
 
 // Options adjusts a check. The zero value serves.
@@ -41,13 +41,13 @@ type engine struct {
 	options Options
 	report  *Report
 
-	scopes, targets               *index
-	imports, cycles, texts, needs ruleSet // the rules that are an ImportCheck, CycleCheck, FileCheck, ManifestCheck
-	transitive                    ruleSet
-	places                        map[string]*place
-	folders                       map[string]*place // by the file that stands for each
-	packages                      map[[2]string]*place
-	reasons                       map[*rule.Rule]string
+	scopes, targets      *index
+	cycles, texts, needs ruleSet // the rules that are a CycleCheck, FileCheck, ManifestCheck
+	transitive           ruleSet
+	places               map[string]*place
+	folders              map[string]*place // by the file that stands for each
+	packages             map[[2]string]*place
+	reasons              map[*rule.Rule]string
 }
 
 // place is a node with the rules that may apply to it.
@@ -78,7 +78,6 @@ func newEngine(rec *record.Record, options Options) *engine {
 		e.scopes.add(i, r.Check.Scope())
 		if c, ok := r.Check.(rule.ImportCheck); ok {
 			e.targets.add(i, c.Targets())
-			e.imports = e.imports.with(i)
 		}
 		if _, ok := r.Check.(rule.CycleCheck); ok {
 			e.cycles = e.cycles.with(i)
@@ -137,19 +136,16 @@ func (e *engine) newPlace(n rule.Node) *place {
 }
 
 // wanted reports whether the file lies under the paths that were asked for.
-func (e *engine) wanted(file string) bool {
-	return len(e.options.Paths) == 0 || slices.ContainsFunc(e.options.Paths, func(p string) bool {
-		rest, ok := strings.CutPrefix(file, p)
-		return p == "." || ok && (rest == "" || rest[0] == '/')
-	})
-}
+func (e *engine) wanted(file string) bool { return tree.Under(file, e.options.Paths) }
 
 // finish words the violations that nothing excuses.
-func (e *engine) finish(violations []violation) *Report {
-	for _, v := range foldCycles(violations) {
+func (v *view) finish(violations []violation) *Report {
+	e := v.engine
+	e.report.Rules, e.report.Code = e.record.Rules, v.tree
+	for _, next := range foldCycles(violations) {
 		e.report.Findings = append(e.report.Findings, Finding{
-			Rule: v.rule.Name, Severity: v.rule.Severity, File: v.File, Line: max(v.Line, 1), Column: v.Column,
-			Message: text.Line(v.Message), Why: e.why(v.rule), Fix: cmp.Or(v.rule.Fix, text.Line(v.Fix)), Chain: v.chain, Key: v.key,
+			Rule: next.rule.Name, Severity: next.rule.Severity, File: next.File, Line: max(next.Line, 1), Column: next.Column,
+			Message: text.Line(next.Message), Why: e.why(next.rule), Fix: cmp.Or(next.rule.Fix, text.Line(next.Fix)), Chain: next.chain, Key: next.key,
 		})
 	}
 	e.report.sort()

@@ -10,6 +10,7 @@ import (
 	"abumi/internal/base/text"
 	"abumi/internal/core/conformance/baseline"
 	"abumi/internal/core/rule"
+	"abumi/internal/core/tree"
 )
 
 // Report is the result of a check. Its lists are in order of place, and never nil.
@@ -19,6 +20,16 @@ type Report struct {
 	Files     int       `json:"files"`     // how many source files were judged
 	Baselined int       `json:"baselined"` // how many violations the baseline excused
 	Waived    int       `json:"waived"`    // how many violations waivers excused
+
+	Rules rule.Set  `json:"-"` // that judged
+	Code  tree.Tree `json:"-"` // that was judged
+}
+
+// Merge adds the report of a check on other files.
+func (r *Report) Merge(other *Report) {
+	r.Findings, r.Notices = append(r.Findings, other.Findings...), append(r.Notices, other.Notices...)
+	r.Files, r.Baselined, r.Waived = r.Files+other.Files, r.Baselined+other.Baselined, r.Waived+other.Waived
+	r.sort()
 }
 
 // Errors counts the findings that fail a check.
@@ -104,6 +115,14 @@ const (
 	SkippedFile      NoticeKind = "skipped-file"
 	UnresolvedImport NoticeKind = "unresolved-import"
 )
+
+// Choices lists the kinds.
+func (NoticeKind) Choices() []string {
+	return []string{
+		string(IdleSelector), string(StaleDecision), string(StaleBaseline), string(BadWaiver), string(ExpiredWaiver),
+		string(UnusedWaiver), string(NewWaiver), string(ChangedRecord), string(SkippedFile), string(UnresolvedImport),
+	}
+}
 
 // Place returns what the notice is about.
 func (n Notice) Place() diag.Place { return diag.Place{File: n.File, Line: n.Line} }

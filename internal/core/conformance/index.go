@@ -38,11 +38,13 @@ func (s ruleSet) union(other ruleSet) ruleSet {
 	return s
 }
 
-// common yields the rules that are in all three sets.
-func common(a, b, c ruleSet) iter.Seq[int] {
+func (s ruleSet) all() iter.Seq[int] { return common(s, s) }
+
+// common yields the rules that are in both sets.
+func common(a, b ruleSet) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for i := range min(len(a), len(b), len(c)) {
-			for word := a[i] & b[i] & c[i]; word != 0; word &= word - 1 {
+		for i := range min(len(a), len(b)) {
+			for word := a[i] & b[i]; word != 0; word &= word - 1 {
 				if !yield(64*i + bits.TrailingZeros64(word)) {
 					return
 				}

@@ -101,7 +101,7 @@ func (c *change) lessOld(found []violation) (rest []violation, used []baseline.K
 		line string
 	}
 	left, alike := map[baseline.Key]int{}, map[wording]int{}
-	oldLine, newLine := c.before.lineReader(), c.after.lineReader()
+	oldLine, newLine := LineReader(c.before.tree), LineReader(c.after.tree)
 	for _, v := range c.old {
 		left[v.key]++
 		alike[wording{v.key, oldLine(v.File, v.Line)}]++
@@ -122,13 +122,13 @@ func (c *change) lessOld(found []violation) (rest []violation, used []baseline.K
 	return slices.DeleteFunc(found, func(v violation) bool { return account(v, false) }), used
 }
 
-// lineReader returns a function that gives a line of a file, and keeps the last file that it read.
-func (v *view) lineReader() func(path string, line int) string {
+// LineReader returns a function that gives a line of a file without its indent, or "". It keeps the last file that it read.
+func LineReader(t tree.Tree) func(path string, line int) string {
 	var current string
 	var lines [][]byte
 	return func(path string, line int) string {
 		if path != current {
-			current, lines = path, bytes.Split(v.text(path), []byte("\n"))
+			current, lines = path, bytes.Split(readText(t, path), []byte("\n"))
 		}
 		if line < 1 || line > len(lines) {
 			return ""

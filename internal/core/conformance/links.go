@@ -75,7 +75,7 @@ func (w *web) live(rule int, a, b string) *link {
 func (v *view) weave(w *web, files []*graph.File, rules ruleSet) *web {
 	for _, f := range files {
 		from := v.at(f.Path)
-		for i := range common(from.scope, rules, rules) {
+		for i := range common(from.scope, rules) {
 			if sees(v.record.Rules[i], from, f) {
 				v.weaveFile(w, f, from, i)
 			}

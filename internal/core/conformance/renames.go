@@ -27,11 +27,11 @@ func (c *change) findRenames() map[string]string {
 	}
 	old := newLineIndex()
 	for _, p := range deleted {
-		old.add(p, c.before.text(p))
+		old.add(p, readText(c.before.tree, p))
 	}
 	var pairs []likeness
 	for _, p := range created {
-		pairs = append(pairs, old.like(p, c.after.text(p))...)
+		pairs = append(pairs, old.like(p, readText(c.after.tree, p))...)
 	}
 	slices.SortStableFunc(pairs, func(a, b likeness) int { return b.score - a.score })
 	former, taken := map[string]string{}, map[string]bool{}

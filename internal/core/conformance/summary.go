@@ -37,7 +37,7 @@ type lead struct {
 
 // coarse returns the rules against cycles among elements or folders, which the summary serves.
 func (e *engine) coarse() (rules ruleSet) {
-	for i := range common(e.cycles, e.cycles, e.cycles) {
+	for i := range e.cycles.all() {
 		if !e.record.Rules[i].Check.(rule.CycleCheck).AmongFiles() {
 			rules = rules.with(i)
 		}

@@ -66,7 +66,7 @@ func (v *view) readingOf(path string) *reading {
 	if r.file == nil && (graph.LanguageOf(path) != nil || strings.HasPrefix(path, record.Folder+"/")) {
 		return nil
 	}
-	for i := range common(r.place.scope, v.texts, v.texts) {
+	for i := range common(r.place.scope, v.texts) {
 		candidate := v.record.Rules[i]
 		if sees(candidate, r.place, r.file) && (r.file != nil || candidate.Check.Scope().Names(&r.place.Node)) {
 			r.rules = append(r.rules, candidate)
@@ -90,7 +90,7 @@ func (v *view) readAll(ctx context.Context, batch []*reading) error {
 
 func (v *view) read(r *reading) {
 	path := r.place.Path
-	source := &rule.Source{Node: &r.place.Node, Text: sync.OnceValue(func() []byte { return v.text(path) })}
+	source := &rule.Source{Node: &r.place.Node, Text: sync.OnceValue(func() []byte { return readText(v.tree, path) })}
 	source.Outline = sync.OnceValue(func() scan.Outline { return outline(path, source.Text()) })
 	for _, by := range r.rules {
 		for _, b := range by.Check.(rule.FileCheck).JudgeFile(source) {
@@ -117,10 +117,10 @@ func (v *view) judgeManifests(paths []string) []violation {
 		if m.Err != nil && v.graph != nil {
 			v.report.notice(SkippedFile, diag.Place{File: path}, "not all of it could be read: "+m.Err.Error(), "mend it, so that its dependencies are checked")
 		}
-		at := &v.at(path).Node
-		for i := range common(v.needs, v.needs, v.needs) {
-			if r := v.record.Rules[i]; r.Sees(at, nil) {
-				for _, b := range r.Check.(rule.ManifestCheck).JudgeManifest(at, m) {
+		at := v.at(path)
+		for i := range common(at.scope, v.needs) {
+			if r := v.record.Rules[i]; sees(r, at, nil) {
+				for _, b := range r.Check.(rule.ManifestCheck).JudgeManifest(m) {
 					found = v.add(found, len(found), inFile(r, path, b))
 				}
 			}

@@ -61,13 +61,13 @@ func (v *view) files(paths []string) []*graph.File {
 	return files
 }
 
-// text returns a file's content, or nil if it is missing, binary or too large. It is safe for concurrent use.
-func (v *view) text(path string) []byte {
-	data, _, err := tree.ReadInto(v.tree, path, nil, graph.MaxFileSize)
+// readText returns a file's content, or nil if it is missing, binary or too large.
+func readText(t tree.Tree, path string) []byte {
+	data, _, err := tree.ReadInto(t, path, nil, graph.MaxFileSize)
 	if err != nil {
 		return nil
 	}
-	if data = text.Decode(data); graph.LanguageOf(path) == nil && bytes.IndexByte(data, 0) >= 0 {
+	if data = text.View(data); graph.LanguageOf(path) == nil && bytes.IndexByte(data, 0) >= 0 {
 		return nil
 	}
 	return slices.Grow(data, 1) // an empty file is not nil
@@ -103,7 +103,7 @@ func (v *view) judgeImports(f *graph.File, found []violation) []violation {
 		if to == nil {
 			continue
 		}
-		for n := range common(from.scope, to.target, v.imports) {
+		for n := range common(from.scope, to.target) {
 			r := v.record.Rules[n]
 			c := r.Check.(rule.ImportCheck)
 			if !c.Targets().Has(&to.Node) || !sees(r, from, f) || c.Allows(&from.Node, &to.Node) || !r.SeesImport(&from.Node, &to.Node, edge.Kind) {

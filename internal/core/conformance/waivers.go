@@ -36,7 +36,7 @@ func (v *view) excusesIn(path string) []*excuse {
 		return excuses
 	}
 	if f := v.file(path); f == nil || f.Waivers {
-		if src := v.text(path); bytes.Contains(src, []byte(graph.WaiverMark)) {
+		if src := readText(v.tree, path); bytes.Contains(src, []byte(graph.WaiverMark)) {
 			for _, w := range waiver.Read(src, outline(path, src).Spans) {
 				excuses = append(excuses, &excuse{Waiver: w, file: path, valid: w.Flaw == "" && !w.Expired(v.options.Now)})
 			}

@@ -42,8 +42,15 @@ func LoadConfig(t tree.Tree, mistakes *diag.List) (Config, tree.Tree) {
 	if c.Guard == "" {
 		c.Guard = BlockCritical
 	}
+	return c, c.narrow(t, mistakes)
+}
+
+// Narrow returns any tree without the files that the settings exclude.
+func (c Config) Narrow(t tree.Tree) tree.Tree { return c.narrow(t, new(diag.List)) }
+
+func (c Config) narrow(t tree.Tree, mistakes *diag.List) tree.Tree {
 	if len(c.Exclude) == 0 {
-		return c, t
+		return t
 	}
 	var excluded glob.Set[struct{}]
 	for _, pattern := range c.Exclude {
@@ -54,7 +61,7 @@ func LoadConfig(t tree.Tree, mistakes *diag.List) (Config, tree.Tree) {
 		}
 		excluded.Add(g, struct{}{})
 	}
-	return c, tree.Without(t, excluded.Covers)
+	return tree.Without(t, excluded.Covers)
 }
 
 // adrFolders returns the folders that the settings name, or nil to have them found.

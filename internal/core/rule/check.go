@@ -50,10 +50,10 @@ type FileCheck interface {
 	JudgeFile(f *Source) []Breach
 }
 
-// ManifestCheck judges what a manifest declares. It is shown every manifest, in its scope or not.
+// ManifestCheck judges what a manifest declares.
 type ManifestCheck interface {
 	Check
-	JudgeManifest(n *Node, m graph.Manifest) []Breach
+	JudgeManifest(m graph.Manifest) []Breach
 }
 
 // ProjectCheck judges the model, or which files there are.
@@ -69,6 +69,7 @@ type Node struct {
 	Element  *model.Element // the owner of Path; may be nil
 	Package  string         // the outside package
 	Language string         // the language in which Package is spelled
+	Declared bool           // Package is spelled as in a manifest, not as in an import
 }
 
 // Name returns the package, the folder or the file.

@@ -9,4 +9,11 @@ type kinds struct {
 	Acyclic     *acyclicSpec    `yaml:"acyclic" doc:"No cycle of imports among elements, folders or files."`
 	Interface   *interfaceSpec  `yaml:"interface" doc:"Outsiders may import only these paths of some code."`
 	Declared    *declaredSpec   `yaml:"declared" doc:"An element may import only what the model says that it uses."`
+
+	ForbidPattern  *forbidPatternSpec  `yaml:"forbid-pattern" doc:"Some files may not hold this text."`
+	RequirePattern *requirePatternSpec `yaml:"require-pattern" doc:"Some files must each hold this text."`
+	Naming         *namingSpec         `yaml:"naming" doc:"What files, types and functions are called."`
+	Ban            *banSpec            `yaml:"ban" doc:"Outside packages that may be neither imported nor listed in a manifest."`
+	RequireFile    *requireFileSpec    `yaml:"require-file" doc:"Files that must exist, such as a contract for each service."`
+	Model          *modelSpec          `yaml:"model" doc:"What the model must say of its elements."`
 }

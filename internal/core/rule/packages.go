@@ -14,6 +14,9 @@ func (s *Selector) MatchesPackage(n *Node) bool {
 	if s.Package == standardLibrary {
 		return isStandard(n.Language, n.Package)
 	}
+	if n.Declared && s.matchesDependency(n) {
+		return true
+	}
 	want, name, separator := s.Package, n.Package, "."
 	switch n.Language {
 	case "go":
@@ -26,6 +29,22 @@ func (s *Selector) MatchesPackage(n *Node) bool {
 		want, name = strings.ReplaceAll(want, "-", "_"), strings.ReplaceAll(name, "-", "_")
 	}
 	return startsWith(name, want, separator)
+}
+
+// matchesDependency knows how a manifest's name for a package differs from an import's.
+func (s *Selector) matchesDependency(n *Node) bool {
+	switch n.Language {
+	case "python":
+		plain := strings.NewReplacer("-", "_", ".", "_")
+		want, name := strings.ToLower(plain.Replace(s.Package)), strings.ToLower(plain.Replace(n.Package))
+		return wildcard(want, name) || wildcard(want, strings.TrimSuffix(name, "_binary"))
+	case "csharp":
+		return startsWith(strings.ToLower(n.Package), strings.ToLower(s.Package), ".")
+	case "java", "kotlin":
+		group, artifact, _ := strings.Cut(n.Package, ":")
+		return wildcard(s.Package, n.Package) || wildcard(s.Package, artifact) || startsWith(group+"."+artifact, s.Package, ".")
+	}
+	return false
 }
 
 // startsWith reports whether the segments of pattern are the first of name.

@@ -60,11 +60,7 @@ func (r *Rule) Statement() string {
 		s += ", directly or through other files"
 	}
 	if len(r.ignored) > 0 {
-		words := make([]string, len(r.ignored))
-		for i, o := range r.ignored {
-			words[i] = string(o)
-		}
-		s += " (leaving out " + list(words, "and") + ")"
+		s += " (leaving out " + list(texts(r.ignored), "and") + ")"
 	}
 	return s
 }

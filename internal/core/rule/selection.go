@@ -168,14 +168,14 @@ func (s *Selection) words(conjunction string) string {
 	if s == nil {
 		return "any file"
 	}
-	texts := make([]string, len(s.selectors))
+	names := make([]string, len(s.selectors))
 	for i, selector := range s.selectors {
-		texts[i] = selector.Text
+		names[i] = selector.Text
 	}
 	if s.not != nil {
-		return list(texts, conjunction) + " (but not " + s.not.words("or") + ")"
+		return list(names, conjunction) + " (but not " + s.not.words("or") + ")"
 	}
-	return list(texts, conjunction)
+	return list(names, conjunction)
 }
 
 // list gives "a", "a or b", "a, b or c".
@@ -184,6 +184,14 @@ func list(words []string, conjunction string) string {
 		return strings.Join(words, "")
 	}
 	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
+}
+
+func texts[S ~string](words []S) []string {
+	plain := make([]string, len(words))
+	for i, w := range words {
+		plain[i] = string(w)
+	}
+	return plain
 }
 
 // label names a node for a sentence: by the member, unless that is too wide to say anything.

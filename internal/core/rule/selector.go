@@ -144,17 +144,17 @@ func (c *compiler) selectPath(s *Selector, pattern string) {
 }
 
 // MatchesAny reports whether a path selector matches one of the files, which are in byte order.
-func (s *Selector) MatchesAny(files []string) bool {
-	start, _ := slices.BinarySearch(files, s.Path.Base())
-	for _, file := range files[start:] {
-		if !strings.HasPrefix(file, s.Path.Base()) {
-			break
-		}
-		if s.Path.Match(file) {
-			return true
-		}
-	}
-	return false
+func (s *Selector) MatchesAny(files []string) bool { return matchesAny(*s.Path, files) }
+
+func matchesAny(g glob.Glob, files []string) bool {
+	return slices.ContainsFunc(under(g, files), g.Match)
+}
+
+// under narrows files, which are in byte order, to those that start as a glob does.
+func under(g glob.Glob, files []string) []string {
+	start, _ := slices.BinarySearch(files, g.Base())
+	end, _ := slices.BinarySearch(files, g.Base()+"\xff")
+	return files[start:end]
 }
 
 // covers reports whether a path selector matches the file, or the folder that it stands for.
