@@ -9,11 +9,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"abumi/bench/oracle"
+	"abumi/bench/speed"
 )
 
 func suites() []*cobra.Command {
 	return []*cobra.Command{
 		oracle.Command(),
+		speed.Command(),
+		speed.Scale(),
 	}
 }
 

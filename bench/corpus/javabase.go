@@ -15,7 +15,7 @@ func JavaBase() Package {
 		if err := debian.Install(ctx, dir); err != nil {
 			return err
 		}
-		archive, err := zip.OpenReader(filepath.Join(dir, debian.Sub, "usr", "lib", "jvm", "openjdk-17", "src.zip"))
+		archive, err := zip.OpenReader(filepath.Join(dir, debian.Sub, "usr", "lib", "jvm", "openjdk-17", "lib", "src.zip"))
 		if err != nil {
 			return err
 		}
