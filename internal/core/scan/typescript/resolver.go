@@ -89,10 +89,13 @@ func (r *resolver) bare(q request) place {
 	if q.config.baseURL != "" && !strings.HasPrefix(q.spec, "/") {
 		targets = append(targets, join(q.config.baseURL, q.spec))
 	}
+	name, subpath := splitPackage(q.spec)
+	isOutsider := hasScheme(q.spec) || isBuiltin(name) || r.declarer(q.dir, name) != nil
 	installed := false
 	for _, p := range targets {
 		to := r.at(p, q.config)
-		if to.target != "" {
+		// firebase.json holds a package's settings, and does not stand in for it.
+		if to.target != "" && (!isOutsider || to.target != p+".json") {
 			return to
 		}
 		installed = installed || to.external != ""
@@ -104,9 +107,8 @@ func (r *resolver) bare(q request) place {
 	if to, ok := r.byConvention(q); ok || isLocal {
 		return to
 	}
-	name, subpath := splitPackage(q.spec)
 	switch {
-	case hasScheme(q.spec), isBuiltin(name), r.declarer(q.dir, name) != nil:
+	case isOutsider:
 	case !isPackageName(name) && !installed, isAlias && !installed:
 		return place{}
 	case subpath != "." && q.config.baseURL != "" && r.files.Type(join(q.config.baseURL, name)) == tree.Dir:

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -17,11 +18,12 @@ import (
 // localPackage finds the project's own package of this name as seen from dir.
 // Where a dependency says that there is one and it is missing, it returns nil and true.
 func (r *resolver) localPackage(dir, name string) (p *pkg, isLocal bool) {
-	var protocol, rest string
+	var version string
 	declarer := r.declarer(dir, name)
 	if declarer != nil {
-		protocol, rest, _ = strings.Cut(declarer.dependencies[name], ":")
+		version = declarer.dependencies[name]
 	}
+	protocol, rest, _ := strings.Cut(version, ":")
 	switch {
 	case protocol == "npm" && aliased(rest) != "" && aliased(rest) != name:
 		return nil, false
@@ -38,7 +40,7 @@ func (r *resolver) localPackage(dir, name string) (p *pkg, isLocal bool) {
 		name = aliased(rest)
 	}
 	for root := dir; ; root = path.Dir(root) {
-		if at, ok := r.workspace(root)[name]; ok {
+		if at, ok := r.workspace(root)[name]; ok && !excludes(version, r.packageOf(at).root.get("version").text()) {
 			return r.packageOf(at), true
 		}
 		if root == "." {
@@ -53,6 +55,15 @@ func (r *resolver) localPackage(dir, name string) (p *pkg, isLocal bool) {
 		return r.packageOf(at), true
 	}
 	return nil, true
+}
+
+// excludes reports whether a range plainly asks for another major version than a
+// workspace has, in which case package managers take the published package.
+func excludes(wanted, version string) bool {
+	want, _, _ := strings.Cut(strings.TrimLeft(wanted, "^~"), ".")
+	has, _, _ := strings.Cut(version, ".")
+	_, err := strconv.Atoi(want)
+	return err == nil && want != has && !strings.Contains(wanted, " ") && version != "" && !strings.HasPrefix(version, "0.0.0")
 }
 
 // workspace returns the folder of each package in the workspace whose root is dir, by name.
