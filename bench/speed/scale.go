@@ -91,7 +91,7 @@ func componentGlobs(files []string, n int) []string {
 		size[tree.Join(tree.Parent(file), "*")]++
 	}
 	folders := slices.SortedFunc(maps.Keys(size), func(a, b string) int { return cmp.Or(size[b]-size[a], cmp.Compare(a, b)) })
-	globs := append(folders, sources...)
+	globs := slices.Concat(folders, sources)
 	return globs[:min(n, len(globs))]
 }
 

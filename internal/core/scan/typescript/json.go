@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"iter"
+	"slices"
 
 	"github.com/tailscale/hujson"
 
@@ -30,7 +31,7 @@ func parseJSON(src []byte) (node, error) {
 		return node{}, errors.New("more than 100,000 objects and arrays")
 	}
 	// The parser wants a comment on the last line to end in a newline.
-	v, err := hujson.Parse(append(src[:len(src):len(src)], '\n'))
+	v, err := hujson.Parse(append(slices.Clip(src), '\n'))
 	if err != nil {
 		return node{}, err
 	}

@@ -47,7 +47,7 @@ func isPackageName(name string) bool {
 	if scoped, ok := strings.CutPrefix(name, "@"); ok {
 		return strings.IndexByte(scoped, '/') > 0
 	}
-	return name != "" && !strings.Contains("~$#.", name[:1])
+	return name != "" && strings.IndexByte("~$#.", name[0]) < 0
 }
 
 // isBuiltin reports whether Node.js has a module of this name without "node:" ahead of it.
