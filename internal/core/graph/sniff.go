@@ -36,10 +36,9 @@ func isMinified(path string, src []byte) bool {
 		bytes.Count(src, []byte{'\n'})*500 < len(src)
 }
 
-// hasWaiver looks for the mark from its colon on: a search is as fast as its first byte is rare.
+// hasWaiver first looks for the mark without its "a": a search is as fast as its first byte is rare.
 func hasWaiver(src []byte) bool {
-	const colon = len("abumi")
-	return bytes.Contains(src, []byte(WaiverMark[colon:])) && bytes.Contains(src, []byte(WaiverMark))
+	return bytes.Contains(src, []byte(WaiverMark[1:])) && bytes.Contains(src, []byte(WaiverMark))
 }
 
 // isGenerated looks for the usual markers in the comments that open a file.

@@ -114,10 +114,10 @@ func (f *folder) read() *folder {
 		listed, f.err = os.ReadDir(f.real)
 		f.entries, f.subs = make([]Entry, 0, len(listed)), make([]*folder, 0, len(listed))
 		for _, e := range listed {
-			switch name := e.Name(); e.Type() {
-			case 0:
+			switch name := e.Name(); {
+			case e.Type().IsRegular():
 				f.addFile(name)
-			case fs.ModeDir:
+			case e.IsDir():
 				f.addFolder(name, f.onDisk(name), false)
 			default:
 				f.addLink(name)
@@ -141,6 +141,9 @@ func (f *folder) addFolder(name, onDisk string, linked bool) {
 // addLink adds an entry that is neither a plain file nor a plain folder, if it safely leads to one.
 func (f *folder) addLink(name string) {
 	target, err := filepath.EvalSymlinks(f.onDisk(name))
+	if junction, err := os.Readlink(target); err == nil { // EvalSymlinks leaves those of Windows as they are
+		target = realPath(junction)
+	}
 	if err != nil || !encloses(f.disk.top().real, target) {
 		return
 	}

@@ -76,6 +76,7 @@ func TestRootWithinARepository(t *testing.T) {
 func TestPatterns(t *testing.T) {
 	for _, c := range []struct{ pattern, ignored, kept string }{
 		{"a/**/b", "a/b a/x/y/b a/b/c", "b x/a/b a/xb"},
+		{"a/***/b", "a/b a/x/y/b", "b"},
 		{"**/a/b", "a/b x/y/a/b", "a/x/b"},
 		{"a/**\n!a/keep", "a/x a/x/y", "a a/keep"},
 		{"a/*.go", "a/x.go", "a/b/x.go b/a/x.go"},

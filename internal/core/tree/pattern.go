@@ -29,6 +29,9 @@ func parsePattern(line string) (p pattern, ok bool) {
 		return p, false
 	}
 	p.anchored = strings.Contains(line, "/")
+	for strings.Contains(line, "***") {
+		line = strings.ReplaceAll(line, "***", "**")
+	}
 	if strings.HasSuffix(line, "/**") {
 		line += "/*" // everything inside, but not the folder itself
 	}

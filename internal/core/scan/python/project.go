@@ -14,6 +14,8 @@ const maxSettingsSize = 1 << 20
 
 // project is a folder with a manifest or with settings of Python's tools, or the tree's root.
 type project struct {
+	dir     string
+	name    string   // as an import would spell it; "" if it declares none
 	roots   []root   // those that its settings name, then src and the folder itself
 	members []string // the folders of its workspace
 }
@@ -34,16 +36,30 @@ func (r *resolver) projectAt(dir string) *project {
 		if dir != "." && (len(f.settings) == 0 || f.init != "" && !slices.Contains(f.settings, "pyproject.toml")) {
 			return nil
 		}
-		p := &project{}
+		p := &project{dir: dir}
 		for _, name := range f.settings {
 			all, _ := settings(name, r.settingsText(tree.Join(dir, name))) // a mistake in the file is reported with the manifests
 			for _, s := range all {
-				r.apply(p, dir, s)
+				r.apply(p, s)
 			}
 		}
 		p.roots = slices.Concat(p.roots, r.rootsAt(dir, "src"), r.rootsAt(dir, "."))
 		return p
 	})
+}
+
+// importName spells a distribution's name as its package's usually is.
+func importName(name string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "-", "_"), ".", "_")
+}
+
+// installs reports whether dir, with an __init__.py or not, is one of the project's top-level packages
+// by its name, and whether it lies directly in a folder of the project's that holds only source.
+func (p *project) installs(dir string) (named, inSource bool) {
+	if p.name == "" || !slices.Contains(p.roots, root{dir: tree.Parent(dir)}) {
+		return false, false
+	}
+	return strings.HasPrefix(p.name+"_", path.Base(dir)+"_"), tree.Parent(dir) != p.dir
 }
 
 func (r *resolver) settingsText(file string) []byte {
@@ -52,7 +68,8 @@ func (r *resolver) settingsText(file string) []byte {
 }
 
 // apply takes from a setting what it says of where modules are.
-func (r *resolver) apply(p *project, dir string, s setting) {
+func (r *resolver) apply(p *project, s setting) {
+	dir := p.dir
 	add := func(rel, as string) {
 		for _, at := range r.expand(dir, rel) {
 			p.roots = append(p.roots, root{dir: at, as: as})
@@ -73,6 +90,8 @@ func (r *resolver) apply(p *project, dir string, s setting) {
 	case "options/package_dir":
 		as, rel, _ := strings.Cut(s.value, "=")
 		add(strings.TrimSpace(rel), strings.TrimSpace(as))
+	case "project/name", "poetry/name", "metadata/name":
+		p.name = importName(s.value)
 	case "polylith/namespace":
 		add("bases", "")
 		add("components", "")
@@ -127,7 +146,7 @@ func (r *resolver) requires(dir, top string) bool {
 		for _, name := range r.folderAt(dir).settings {
 			m, _ := readManifest(name, r.settingsText(tree.Join(dir, name)))
 			for _, d := range m.Dependencies {
-				name := strings.ReplaceAll(strings.ToLower(d.Name), "-", "_")
+				name := importName(d.Name)
 				names[name], names[strings.TrimPrefix(strings.TrimPrefix(name, "python_"), "py")] = true, true
 			}
 		}

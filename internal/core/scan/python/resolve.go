@@ -17,7 +17,7 @@ type resolver struct {
 	required scan.Memo[string, map[string]bool]
 	scopes   scan.Memo[string, *scope]
 	places   scan.Memo[lookup, place]
-	members  scan.Memo[string, map[string][]root]
+	members  scan.Memo[*project, map[string][]root]
 	siblings func() map[string][]root
 }
 
@@ -119,15 +119,18 @@ func (r *resolver) absolute(l lookup) place {
 		return p
 	}
 	always := func(root) bool { return true }
-	_ = r.search(&p, l.spec, l.scope.declared, always) ||
-		r.search(&p, l.spec, l.scope.guessed, func(root) bool { return !r.requires(l.scope.dir, top) }) ||
-		r.search(&p, l.spec, r.offeredTo(l.scope)[top], always) ||
-		r.search(&p, l.spec, r.siblings()[top], always)
+	if r.search(&p, l.spec, l.scope.declared, always) ||
+		r.search(&p, l.spec, l.scope.guessed, func(root) bool { return !r.requires(l.scope.dir, top) }) {
+		return p
+	}
+	for _, around := range l.scope.projects {
+		offered := r.members.Get(around, func(p *project) map[string][]root { return r.offers(p.members) })
+		if r.search(&p, l.spec, offered[top], always) {
+			return p
+		}
+	}
+	r.search(&p, l.spec, r.siblings()[top], always)
 	return p
-}
-
-func (r *resolver) offeredTo(s *scope) map[string][]root {
-	return r.members.Get(strings.Join(s.members, "\x00"), func(string) map[string][]root { return r.offers(s.members) })
 }
 
 // search adds what the roots that count have of spec to p, and reports whether that ends the search.

@@ -18,10 +18,10 @@ type root struct {
 // will be, so the roots are ranked by how surely they are on it.
 type scope struct {
 	dir      string
-	declared []root   // those of the projects around it, nearest first
-	guessed  []root   // the folders around it that are in no package, nearest first
-	members  []string // the projects that those around it point to
-	packaged bool     // it lies in a package, so no folder below is guessed
+	projects []*project // those around it, nearest first
+	declared []root     // theirs, in the same order
+	guessed  []root     // the folders around it that are in no package, nearest first
+	packaged bool       // it lies in a package, so no folder below is guessed
 }
 
 func (r *resolver) scopeOf(dir string) *scope {
@@ -33,17 +33,18 @@ func (r *resolver) scopeOf(dir string) *scope {
 			if outer.packaged && r.projectAt(dir) == nil {
 				return outer // shared, and with it all that has been looked up
 			}
-			s.declared, s.guessed, s.members = outer.declared, outer.guessed, outer.members
+			s.projects, s.declared, s.guessed = outer.projects, outer.declared, outer.guessed
 		} else if name := tree.Name(r.tree); isPackage && name != "" {
 			s.declared = []root{{dir: dir, as: name}}
 		}
-		switch p := r.projectAt(dir); {
-		case p != nil:
-			s.declared, s.members = slices.Concat(p.roots, s.declared), slices.Concat(p.members, s.members)
+		if p := r.projectAt(dir); p != nil {
+			s.projects, s.declared = slices.Concat([]*project{p}, s.projects), slices.Concat(p.roots, s.declared)
 			s.guessed = slices.Concat(r.rootsAt(dir, "lib"), r.rootsAt(dir, "python"), s.guessed)
-		case isPackage:
-			s.packaged = true
-		default:
+			return &s
+		}
+		// Directly in src, a folder may hold a program's scripts. Further down it is part of a namespace package.
+		named, inSource := s.projects[0].installs(dir)
+		if s.packaged = isPackage || named || inSource; !isPackage && !named {
 			s.guessed = slices.Concat([]root{{dir: dir}}, r.rootsAt(dir, "src"), s.guessed)
 		}
 		return &s
@@ -62,14 +63,12 @@ func (r *resolver) projectsBelow(dir string, depth int) []string {
 		if e.Type != tree.Dir || isSideline(e.Name) || r.tree.Ignored(sub) {
 			continue
 		}
-		switch f := r.folderAt(sub); {
-		case f.installable() && r.projectAt(sub) != nil:
+		f := r.folderAt(sub)
+		if f.installable() {
 			found = append(found, sub)
-			fallthrough
-		case f.init == "":
-			if depth > 1 && e.Name != "src" {
-				found = append(found, r.projectsBelow(sub, depth-1)...)
-			}
+		}
+		if depth > 1 && f.init == "" && e.Name != "src" {
+			found = append(found, r.projectsBelow(sub, depth-1)...)
 		}
 	}
 	return found
@@ -100,7 +99,7 @@ func (r *resolver) offers(projects []string) map[string][]root {
 			}
 			for name, e := range r.folderAt(at.dir).entries {
 				// A loose module beside a manifest is as a rule a script, unless the project is named after it.
-				if !isSideline(name) && (e.dir != "" || at.dir != dir || name == strings.ReplaceAll(path.Base(dir), "-", "_")) {
+				if !isSideline(name) && (e.dir != "" || at.dir != dir || name == p.name) {
 					byName[name] = append(byName[name], at)
 				}
 			}
