@@ -43,7 +43,8 @@ func pythonEdges(ctx context.Context, in input) (ours, theirs edgeSet, err error
 	for file, targets := range imports {
 		for _, target := range targets {
 			// ruff gives a module's stub beside its source; abumi gives the module once.
-			if isPythonSource(file) && !(strings.HasSuffix(target, ".pyi") && slices.Contains(targets, strings.TrimSuffix(target, "i"))) {
+			twin := strings.HasSuffix(target, ".pyi") && slices.Contains(targets, strings.TrimSuffix(target, "i"))
+			if isPythonSource(file) && !twin {
 				theirs.add(filepath.ToSlash(file), filepath.ToSlash(target))
 			}
 		}

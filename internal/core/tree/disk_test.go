@@ -87,7 +87,7 @@ func TestPatterns(t *testing.T) {
 		{strings.Repeat("**/a/", 30) + "b/c", "", strings.Repeat("a/", 60) + "c"},
 	} {
 		disk := tree.Disk(write(t, map[string]string{".gitignore": c.pattern}))
-		for _, p := range strings.Fields(c.ignored + " " + c.kept) {
+		for p := range strings.FieldsSeq(c.ignored + " " + c.kept) {
 			if want := slices.Contains(strings.Fields(c.ignored), p); disk.Ignored(p) != want {
 				t.Errorf("%q: Ignored(%s) = %v", c.pattern, p, !want)
 			}

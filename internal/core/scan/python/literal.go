@@ -45,7 +45,7 @@ func stringEnd(src []byte, i, depth int) int {
 			return i + len(closer)
 		case isBreak(c) && len(closer) == 1:
 			return i
-		case c == '\\' && !(fields && bytes.HasPrefix(src[i+1:], []byte("{"))):
+		case c == '\\' && (!fields || !bytes.HasPrefix(src[i+1:], []byte("{"))):
 			i = escapeEnd(src, i)
 		case c != '{' || !fields:
 			i++
@@ -134,5 +134,5 @@ func (l *lexer) content() ([]byte, bool) {
 	quote := bytes.IndexAny(literal, `"'`)
 	closer := closerAt(literal, quote)
 	body, closed := bytes.CutSuffix(literal[quote+len(closer):], closer)
-	return body, closed && !(hasFields(literal[:quote]) && bytes.IndexByte(body, '{') >= 0)
+	return body, closed && (!hasFields(literal[:quote]) || bytes.IndexByte(body, '{') < 0)
 }

@@ -100,7 +100,7 @@ func requirementName(line string) string {
 		return egg[:nameEnd(egg)]
 	}
 	n := nameEnd(line)
-	if n == 0 || !scan.IsWordByte(line[0]) || n < len(line) && !strings.Contains(" \t[(<>=!~;@,#", line[n:n+1]) {
+	if n == 0 || !scan.IsWordByte(line[0]) || n < len(line) && !strings.ContainsAny(line[n:n+1], " \t[(<>=!~;@,#") {
 		return ""
 	}
 	return line[:n]

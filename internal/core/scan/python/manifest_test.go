@@ -1,6 +1,7 @@
 package python
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -67,6 +68,14 @@ func TestMalformedManifestGivesWhatCameBefore(t *testing.T) {
 	m, err := readManifest("pyproject.toml", []byte("[project]\nname = 'shop'\ndependencies = ["))
 	if m.Name != "shop" || err == nil {
 		t.Errorf("got %+v, %v", m, err)
+	}
+}
+
+func TestDeepManifestIsRefused(t *testing.T) {
+	for _, unit := range []string{"[", "{a="} {
+		if _, err := readManifest("pyproject.toml", []byte("a="+strings.Repeat(unit, 5<<20))); err == nil {
+			t.Errorf("%s: no error", unit)
+		}
 	}
 }
 

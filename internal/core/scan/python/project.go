@@ -147,7 +147,10 @@ func (r *resolver) requires(dir, top string) bool {
 			m, _ := readManifest(name, r.settingsText(tree.Join(dir, name)))
 			for _, d := range m.Dependencies {
 				name := importName(d.Name)
-				names[name], names[strings.TrimPrefix(strings.TrimPrefix(name, "python_"), "py")] = true, true
+				names[name], names[strings.TrimPrefix(name, "python_")] = true, true
+				if name != "pytest" && name != "pylint" {
+					names[strings.TrimPrefix(name, "py")] = true // PyYAML is yaml, and PyJWT is jwt
+				}
 			}
 		}
 		return names

@@ -49,6 +49,9 @@ func (r *resolver) Resolve(file string, facts *scan.Facts) []scan.Edge {
 		} else {
 			p = r.places.Get(lookup{within, imp.Spec}, r.absolute)
 		}
+		if len(p.found) == 1 && p.found[0] == (module{file: file}) && !strings.Contains(imp.Spec, ".") {
+			p = place{} // a jwt.py that imports jwt wraps the outside package
+		}
 		edges = r.appendEdges(edges, imp.Edge(file), imp.Names, p)
 	}
 	return edges

@@ -41,7 +41,7 @@ func (r *reader) openBlock(l lexer) {
 			brackets += bracket(l.src[l.start])
 		}
 	}
-	if tested && !(negated && joined) {
+	if tested && (!negated || !joined) {
 		r.blocks = append(r.blocks, block{indent: r.indent, typeOnly: !negated || r.typeOnly(), negated: negated})
 	}
 }
