@@ -71,9 +71,8 @@ func (v *view) judgeChains(ctx context.Context, files []*graph.File, rules ruleS
 // follow appends a hop for each import of the file that a chain can take.
 func (t *tracer) follow(f *graph.File, from *stop, hops []*hop) []*hop {
 	here := &t.at(f.Path).Node
-	for i := range f.Edges {
-		edge := &f.Edges[i]
-		if p := t.into(f, edge); p != nil && t.rule.SeesImport(here, &p.Node, edge.Kind) {
+	for edge, p := range t.imports(f) {
+		if t.rule.SeesImport(here, &p.Node, edge.Kind) {
 			if to := t.stopAt(p); to != nil {
 				hops = append(hops, &hop{edge, from, to})
 			}

@@ -12,10 +12,8 @@ import (
 
 	"abumi/internal/base/text"
 	"abumi/internal/core/conformance/baseline"
-	"abumi/internal/core/graph"
 	"abumi/internal/core/record"
 	"abumi/internal/core/rule"
-	"abumi/internal/core/scan"
 	"abumi/internal/core/tree"
 )
 
@@ -46,14 +44,8 @@ type engine struct {
 	transitive           ruleSet
 	places               map[string]*place
 	folders              map[string]*place // by the file that stands for each
-	packages             map[[2]string]*place
+	packages             map[[3]string]*place
 	reasons              map[*rule.Rule]string
-}
-
-// place is a node with the rules that may apply to it.
-type place struct {
-	rule.Node
-	scope, target ruleSet
 }
 
 // violation is a finding that may yet be excused.
@@ -72,7 +64,7 @@ func newEngine(rec *record.Record, options Options) *engine {
 	e := &engine{
 		record: rec, options: options, report: &Report{Findings: []Finding{}, Notices: []Notice{}},
 		scopes: newIndex(), targets: newIndex(), reasons: map[*rule.Rule]string{},
-		places: map[string]*place{}, folders: map[string]*place{}, packages: map[[2]string]*place{},
+		places: map[string]*place{}, folders: map[string]*place{}, packages: map[[3]string]*place{},
 	}
 	for i, r := range rec.Rules {
 		e.scopes.add(i, r.Check.Scope())
@@ -93,46 +85,6 @@ func newEngine(rec *record.Record, options Options) *engine {
 		}
 	}
 	return e
-}
-
-// at returns the place of a file.
-func (e *engine) at(path string) *place {
-	p := e.places[path]
-	if p == nil {
-		p = e.newPlace(rule.Node{Path: path, Element: e.record.Model.OwnerOf(path)})
-		e.places[path] = p
-	}
-	return p
-}
-
-// into returns the place that an import of the file leads to, or nil if that is unknown.
-func (e *engine) into(f *graph.File, edge *scan.Edge) *place {
-	switch {
-	case edge.External != "":
-		key := [2]string{f.Language.Name, edge.External}
-		p := e.packages[key]
-		if p == nil {
-			p = e.newPlace(rule.Node{Package: edge.External, Language: f.Language.Name})
-			e.packages[key] = p
-		}
-		return p
-	case edge.Anchor != "":
-		p := e.folders[edge.Anchor]
-		if p == nil {
-			p = e.newPlace(rule.Node{Path: edge.Anchor, Folder: edge.Target, Element: e.at(edge.Anchor).Element})
-			e.folders[edge.Anchor] = p
-		}
-		return p
-	case edge.Target != "":
-		return e.at(edge.Target)
-	}
-	return nil
-}
-
-func (e *engine) newPlace(n rule.Node) *place {
-	p := &place{Node: n}
-	p.scope, p.target = e.scopes.lookup(&p.Node), e.targets.lookup(&p.Node)
-	return p
 }
 
 // wanted reports whether the file lies under the paths that were asked for.

@@ -124,38 +124,36 @@ func (v *view) noteSelectors() error {
 
 // imported is what the code imports, by name.
 type imported struct {
-	outside []rule.Node
-	stems   []string             // the outside names, and their first segments
-	inside  map[string]rule.Node // by the first segment of each
+	outside []*place
+	stems   []string          // the outside names, and their first segments
+	inside  map[string]string // where each import of the project's own code leads
 }
 
 func (v *view) imported() *imported {
-	outside, inside := map[rule.Node]bool{}, map[string]rule.Node{}
+	inside := map[string]string{}
 	for _, f := range v.graph.Files {
-		for i := range f.Edges {
-			if e := &f.Edges[i]; e.External != "" {
-				outside[rule.Node{Package: e.External, Language: f.Language.Name}] = true
-			} else if e.Target != "" {
-				inside[e.Import] = rule.Node{Path: e.Target}
+		for edge, to := range v.imports(f) {
+			if to.Package == "" {
+				inside[edge.Import] = to.Name()
 			}
 		}
 	}
 	stems := map[string]bool{}
-	for n := range outside {
+	for _, n := range v.packages {
 		for end := len(n.Package); end > 0; end = strings.LastIndexAny(n.Package[:end], "/.:") {
 			stems[n.Package[:end]] = true
 		}
 	}
-	return &imported{slices.Collect(maps.Keys(outside)), slices.Sorted(maps.Keys(stems)), inside}
+	return &imported{slices.Collect(maps.Values(v.packages)), slices.Sorted(maps.Keys(stems)), inside}
 }
 
 // doubt says why a package selector looks mistaken, or nothing. To ban a package that nobody imports is no mistake.
 func (m *imported) doubt(s *rule.Selector) (message, fix string) {
-	if slices.ContainsFunc(m.outside, func(n rule.Node) bool { return s.MatchesPackage(&n) }) {
+	if slices.ContainsFunc(m.outside, func(p *place) bool { return s.MatchesPackage(&p.Node) }) {
 		return "", ""
 	}
 	if own, ok := m.inside[s.Package]; ok {
-		return "is the project's own code, and package: matches only what is outside", "write its element's id, or path:" + own.Path
+		return "is the project's own code, and package: matches only what is outside", "write its element's id, or path:" + own
 	}
 	// Short names that differ by a letter or a version, such as mysql and mysql2, are different packages.
 	const shortest = 7

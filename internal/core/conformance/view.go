@@ -97,19 +97,21 @@ func (v *view) judgeImports(f *graph.File, found []violation) []violation {
 	if len(from.scope) == 0 {
 		return found
 	}
-	for i := range f.Edges {
-		edge := &f.Edges[i]
-		to := v.into(f, edge)
-		if to == nil {
-			continue
-		}
-		for n := range common(from.scope, to.target) {
-			r := v.record.Rules[n]
+	for edge, to := range v.imports(f) {
+		for i := range common(from.scope, to.target) {
+			r := v.record.Rules[i]
 			c := r.Check.(rule.ImportCheck)
-			if !c.Targets().Has(&to.Node) || !sees(r, from, f) || c.Allows(&from.Node, &to.Node) || !r.SeesImport(&from.Node, &to.Node, edge.Kind) {
+			breaks := func(to *place) bool {
+				return c.Targets().Has(&to.Node) && !c.Allows(&from.Node, &to.Node) && r.SeesImport(&from.Node, &to.Node, edge.Kind)
+			}
+			if !sees(r, from, f) || !breaks(to) {
 				continue
 			}
-			found = v.add(found, first, atImport(r, edge, to.Name(), c.Explain(&from.Node, &to.Node)))
+			blamed := to
+			if whole := v.into(f, edge); whole != to && breaks(whole) {
+				blamed = whole // to take one more name from it is then nothing new
+			}
+			found = v.add(found, first, atImport(r, edge, blamed.Name(), c.Explain(&from.Node, &blamed.Node)))
 		}
 	}
 	return found

@@ -159,20 +159,31 @@ func under(g glob.Glob, files []string) []string {
 
 // covers reports whether a path selector matches the file, or the folder that it stands for.
 func (s *Selector) covers(n *Node) bool {
+	if s.folder != nil {
+		return s.Path.Match(n.Path) && s.folderOf(n.Path) != "" // the glob alone would take a/b.ts for a/*/**
+	}
 	return s.Path.Match(n.Path) || n.Folder != "" && s.Path.Match(n.Folder)
 }
 
-// unit returns the thing that a path selector picks, of which the file is a part:
-// the folder that path:a/b or path:a/*/** names, or else the file itself.
-func (s *Selector) unit(n *Node) string {
-	if s.folder != nil {
-		for i := range len(n.Path) {
-			if n.Path[i] == '/' && s.folder.Match(n.Path[:i]) {
-				return n.Path[:i]
-			}
+// folderOf returns the outermost folder of the file that s.folder matches, or "".
+func (s *Selector) folderOf(file string) string {
+	for i := range len(file) {
+		if file[i] == '/' && s.folder.Match(file[:i]) {
+			return file[:i]
 		}
-	} else if base := s.Path.Base(); s.Path.Match(base) {
-		return path.Clean(base)
 	}
-	return n.Name()
+	return ""
+}
+
+// unit returns the thing that a path selector picks, of which a node that it covers
+// is a part: the folder that path:a/b or path:a/*/** names, or else the node itself.
+func (s *Selector) unit(n *Node) string {
+	switch base := s.Path.Base(); {
+	case s.folder != nil:
+		return s.folderOf(n.Path)
+	case s.Path.Match(base):
+		return path.Clean(base)
+	default:
+		return n.Name()
+	}
 }
