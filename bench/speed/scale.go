@@ -68,6 +68,9 @@ func (s *suite) multiply(ctx context.Context, sub subject, root string, copies i
 			return err
 		}
 		globs := componentGlobs(files, elementsPerCopy-1)
+		if len(globs) < elementsPerCopy-1 {
+			return fmt.Errorf("abumi reads too few of its files to make %d elements", elementsPerCopy)
+		}
 		components := map[string]any{}
 		for n, glob := range globs {
 			components[fmt.Sprintf("c%d", n)] = map[string]any{"kind": "component", "code": []string{part + "/" + glob}}
