@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	"abumi/internal/core/tree"
 )
 
 // maxExtends bounds the files that one tsconfig may draw on.
@@ -42,8 +40,8 @@ type alias struct {
 
 // configOf returns the settings that govern a file, never nil: the nearest, or
 // the project among its references that includes the file.
-func (r *resolver) configOf(file string) *config {
-	nearest := r.nearestConfig(tree.Parent(file))
+func (r *resolver) configOf(file string, in *folder) *config {
+	nearest := r.nearestConfig(in)
 	if len(nearest.references) == 0 {
 		return nearest
 	}
@@ -62,20 +60,6 @@ func (r *resolver) configOf(file string) *config {
 		}
 	}
 	return nearest
-}
-
-func (r *resolver) nearestConfig(dir string) *config {
-	return r.nearest.Get(dir, func(dir string) *config {
-		for _, name := range [...]string{"tsconfig.json", "jsconfig.json"} {
-			if file := path.Join(dir, name); r.isFile(file) {
-				return r.config(file)
-			}
-		}
-		if dir == "." {
-			return r.config("tsconfig.base.json") // all that the root of an Nx workspace has
-		}
-		return r.nearestConfig(path.Dir(dir))
-	})
 }
 
 func (r *resolver) config(file string) *config {

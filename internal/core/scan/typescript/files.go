@@ -18,16 +18,13 @@ func (r *resolver) at(p string, c *config) place {
 	}
 	file := r.module(p, c.suffixes)
 	// What a build writes gives way to its source, so that building changes no edge.
-	if dir := tree.Parent(p); r.ignored.Get(dir, r.ignoresAllIn) {
-		if source := r.sourceOf(r.packageOf(dir), p); source != "" {
+	if in := r.folderAt(tree.Parent(p)); r.ignoresAllIn(in) {
+		if source := r.sourceOf(r.nearestPackage(in), p); source != "" {
 			return place{target: source}
 		}
 	}
 	return place{target: file}
 }
-
-// ignoresAllIn asks about a name that no pattern would single out, since the folder may not exist.
-func (r *resolver) ignoresAllIn(dir string) bool { return r.files.Ignored(tree.Join(dir, "-")) }
 
 // module returns the file that p stands for, or "". It tries all that the
 // compiler does, in the compiler's order, ahead of what only bundlers try.
@@ -39,7 +36,7 @@ func (r *resolver) module(p string, suffixes []string) string {
 		}
 	}
 	if r.files.Type(dir) == tree.Dir {
-		if file := r.folder(dir, suffixes); file != "" {
+		if file := r.entryOf(dir, suffixes); file != "" {
 			return file
 		}
 	}
@@ -49,8 +46,8 @@ func (r *resolver) module(p string, suffixes []string) string {
 	return r.bundled(p)
 }
 
-// folder returns the file that stands for a folder.
-func (r *resolver) folder(dir string, suffixes []string) string {
+// entryOf returns the file that stands for a folder.
+func (r *resolver) entryOf(dir string, suffixes []string) string {
 	if r.isFile(path.Join(dir, manifestName)) {
 		p := r.packageOf(dir)
 		if file := r.best(p, p.entries); file != "" {

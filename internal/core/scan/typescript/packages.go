@@ -20,20 +20,6 @@ type pkg struct {
 	dependencies map[string]string // the version of each, never empty
 }
 
-// packageOf returns the nearest package at or above dir.
-func (r *resolver) packageOf(dir string) *pkg {
-	return r.packages.Get(dir, func(dir string) *pkg {
-		if dir == "." || isOutside(dir) {
-			return r.readPackage(".", nil)
-		}
-		parent := r.packageOf(path.Dir(dir))
-		if !r.isFile(path.Join(dir, manifestName)) {
-			return parent
-		}
-		return r.readPackage(dir, parent)
-	})
-}
-
 func (r *resolver) readPackage(dir string, parent *pkg) *pkg {
 	root := readJSON(r.files, path.Join(dir, manifestName))
 	p := &pkg{dir: dir, parent: parent, root: root, name: root.get("name").text(), dependencies: map[string]string{}}
@@ -136,7 +122,7 @@ func (r *resolver) exported(p *pkg, subpath string, q request) string {
 		built = cmp.Or(built, file)
 	}
 	if dir := path.Join(p.dir, subpath); built == "" && !isOutside(dir) {
-		return r.folder(dir, nil)
+		return r.entryOf(dir, nil)
 	}
 	return built
 }

@@ -12,20 +12,16 @@ import (
 type resolver struct {
 	files tree.Tree
 
-	packages   scan.Memo[string, *pkg]                     // the nearest to each folder
-	nearest    scan.Memo[string, *config]                  // the nearest to each folder
+	folders    scan.Memo[string, *folder]
 	configs    scan.Memo[string, *config]                  // by file
 	workspaces scan.Memo[string, func() map[string]string] // by root, the folder of each name
-	ignored    scan.Memo[string, bool]                     // whether git ignores all in a folder
-	placed     scan.Memo[request, place]                   // relative imports
-	named      scan.Memo[request, place]                   // bare ones
-	anywhere   func() map[string]string                    // the folder of every package in the tree, by name
+	named      scan.Memo[request, place]
+	anywhere   func() map[string]string // the folder of every package in the tree, by name
 }
 
-// request is an import with all that its place depends on, and as little more as
-// can be, so that many imports make one request.
+// request is a bare specifier with all that its place depends on.
 type request struct {
-	dir    string // where a relative specifier starts; for a bare one, the importing package
+	dir    string // of the importing package
 	config *config
 	spec   string
 	form   uint8
@@ -44,38 +40,43 @@ func (r *resolver) Resolve(file string, facts *scan.Facts) []scan.Edge {
 	if len(facts.Imports) == 0 {
 		return nil
 	}
-	dir, config := tree.Parent(file), r.configOf(file)
+	in := r.folderAt(tree.Parent(file))
+	config := r.configOf(file, in)
 	edges := make([]scan.Edge, len(facts.Imports))
 	for i := range facts.Imports {
 		imp := &facts.Imports[i]
-		to := r.resolve(request{dir: dir, config: config, spec: withoutLoaders(imp.Spec), form: imp.Form})
+		to := r.resolve(in, config, imp)
 		edges[i] = imp.Edge(file)
 		edges[i].Target, edges[i].External, edges[i].Unresolved = to.target, to.external, to == place{}
 	}
 	return edges
 }
 
-func (r *resolver) resolve(q request) place {
-	if isRelative(q.spec) {
-		q.dir, q.spec = climb(q.dir, q.spec)
-		return r.placed.Get(q, r.relative)
+func (r *resolver) resolve(in *folder, c *config, imp *scan.Import) place {
+	spec := withoutLoaders(imp.Spec)
+	if !isRelative(spec) {
+		return r.named.Get(request{dir: r.nearestPackage(in).dir, config: c, spec: spec, form: imp.Form}, r.bare)
 	}
-	q.dir = r.packageOf(q.dir).dir
-	return r.named.Get(q, r.bare)
+	if len(c.rootDirs) > 0 || len(c.suffixes) > 0 {
+		return r.relative(join(in.dir, spec), c)
+	}
+	// No other setting bears on a relative path, so all files share the answer.
+	from, rest := in.climb(spec)
+	return from.placed.Get(rest, func(rest string) place { return r.at(join(from.dir, rest), c) })
 }
 
-func (r *resolver) relative(q request) place {
-	p := join(q.dir, q.spec)
-	if to := r.at(p, q.config); to != (place{}) {
+// relative places a path, or else the same path under another of rootDirs.
+func (r *resolver) relative(p string, c *config) place {
+	if to := r.at(p, c); to != (place{}) {
 		return to
 	}
-	for _, root := range q.config.rootDirs {
+	for _, root := range c.rootDirs {
 		rest, ok := within(root, p)
 		if !ok {
 			continue
 		}
-		for _, other := range q.config.rootDirs {
-			if to := r.at(join(other, rest), q.config); to != (place{}) {
+		for _, other := range c.rootDirs {
+			if to := r.at(join(other, rest), c); to != (place{}) {
 				return to
 			}
 		}

@@ -3,8 +3,6 @@ package typescript
 import (
 	"path"
 	"strings"
-
-	"abumi/internal/core/tree"
 )
 
 func isRelative(spec string) bool {
@@ -70,15 +68,6 @@ func join(dir, rel string) string {
 		return p + "/"
 	}
 	return p
-}
-
-// climb takes the leading "./" and "../" off a relative specifier, and moves dir to match.
-func climb(dir, spec string) (from, rest string) {
-	spec = strings.TrimPrefix(spec, "./")
-	for dir != "." && strings.HasPrefix(spec, "../") {
-		dir, spec = tree.Parent(dir), spec[len("../"):]
-	}
-	return dir, spec
 }
 
 // within returns p relative to dir, if it is inside.
