@@ -1,0 +1,86 @@
+// Package jvm reads Java and Kotlin. The two share one index of names, so that
+// a file in either sees what the other declares.
+package jvm
+
+import (
+	"path"
+	"strings"
+
+	"abumi/internal/core/scan"
+	"abumi/internal/core/tree"
+)
+
+// Java returns Java, with the manifests of Maven and Gradle.
+func Java() *scan.Language {
+	l := language("java", ".java", readJava)
+	l.Manifests = []scan.ManifestFormat{
+		{Matches: func(p string) bool { return path.Base(p) == "pom.xml" }, Read: readPOM},
+		{Matches: isGradleBuild, Read: readGradle},
+		{Matches: func(p string) bool { return strings.HasSuffix(p, ".versions.toml") }, Read: readCatalog},
+	}
+	return l
+}
+
+// Kotlin returns Kotlin. Its manifests are those that Java lists.
+func Kotlin() *scan.Language { return language("kotlin", ".kt", readKotlin) }
+
+func language(name, extension string, read func(path string, src []byte) *reader) *scan.Language {
+	return &scan.Language{
+		Name:       name,
+		Extensions: []string{extension},
+		Read: func(path string, src []byte) scan.Facts {
+			r := read(path, src)
+			defer r.Close()
+			return r.facts()
+		},
+		Outline: func(path string, src []byte) scan.Outline {
+			r := read(path, src)
+			defer r.Close()
+			return r.outline(path)
+		},
+		NewResolver: newResolver,
+		IsTest:      isTest,
+		Omits:       isResource,
+	}
+}
+
+// The forms of reference.
+const (
+	formSingle   uint8 = iota // import a.B, import static a.B.c; Names holds an alias
+	formWildcard              // import a.*, import static a.B.*
+	formModule                // import module m
+	formRequires              // requires m; Names is set if it is transitive
+	formExports               // exports a: no edge, but what an import of the module brings
+	formName                  // B, or a Kotlin property
+	formCall                  // b(…) in Kotlin
+	formMember                // x.b in Kotlin
+	formPath                  // a.b.C in an expression, where a may be an inherited field
+	formTypePath              // a.b.C where only a type can stand
+)
+
+// sourceSet returns the folder under src, as Maven and Gradle lay a module out, and what follows it.
+func sourceSet(file string) (set, rest string) {
+	_, after, _ := strings.Cut("/"+file, "/src/")
+	if set, rest, ok := strings.Cut(after, "/"); ok {
+		return set, rest
+	}
+	return "", ""
+}
+
+func isTest(file string) bool {
+	switch set, _ := sourceSet(file); {
+	case set == "main" || strings.HasSuffix(set, "Main"):
+		return false
+	case set == "test" || set == "it" || set == "testFixtures" || strings.Contains(set, "Test"):
+		return true
+	}
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	return strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests") || strings.HasSuffix(name, "TestCase") ||
+		strings.Contains("/"+file, "/test/") || strings.Contains("/"+file, "/tests/")
+}
+
+// isResource leaves out templates and fixtures, which the build copies but does not compile.
+func isResource(_ tree.Tree, file string) bool {
+	set, rest := sourceSet(file)
+	return (set == "main" || set == "test") && strings.HasPrefix(rest, "resources/")
+}

@@ -1,0 +1,200 @@
+package jvm
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"abumi/internal/core/scan"
+	"abumi/internal/core/scan/symbol"
+)
+
+// unit is the names that one file can see.
+type unit struct {
+	*resolver
+	file  string
+	facts *scan.Facts
+	test  bool
+
+	wildcards []string        // the packages and types imported on demand
+	roots     []string        // the first segments of its imports
+	used      map[string]bool // the wildcards through which a name has been found
+	ancestors func() []*symbol.Symbol
+	mentioned func() map[string]bool
+}
+
+func (r *resolver) unit(file string, facts *scan.Facts) *unit {
+	u := &unit{resolver: r, file: file, facts: facts, test: isTest(file), used: map[string]bool{}}
+	u.mentioned = sync.OnceValue(u.mentions)
+	u.ancestors = sync.OnceValue(func() []*symbol.Symbol {
+		return symbol.Ancestors(symbol.Decode(file, facts.Defines), u.supertypes)
+	})
+	modules := map[string]bool{}
+	for _, imp := range facts.Imports {
+		switch imp.Form {
+		case formWildcard:
+			u.wildcards = append(u.wildcards, strings.TrimSuffix(imp.Spec, ".*"))
+		case formModule:
+			u.importModule(imp.Spec, modules)
+		case formSingle:
+		default:
+			continue
+		}
+		if root, _, _ := strings.Cut(imp.Spec, "."); len(u.roots) < maxRoots && !slices.Contains(u.roots, root) {
+			u.roots = append(u.roots, root)
+		}
+	}
+	u.wildcards = append(u.wildcards, "java.lang")
+	if path.Ext(file) != ".java" {
+		u.wildcards = append(u.wildcards, "kotlin", "kotlin.annotation", "kotlin.collections", "kotlin.comparisons",
+			"kotlin.io", "kotlin.jvm", "kotlin.ranges", "kotlin.sequences", "kotlin.text")
+	}
+	u.wildcards = slices.DeleteFunc(u.wildcards, func(scope string) bool { return !r.index().HasPrefix(scope) && len(u.path(scope)) == 0 })
+	return u
+}
+
+const maxRoots = 32
+
+// simple returns what a name without a qualifier means, by the order of the language:
+// what is inherited, then the file's own package, then its wildcards.
+func (u *unit) simple(name string, form uint8) []*symbol.Symbol {
+	x := u.index()
+	if form != formMember && x.HasNested(name) {
+		for _, base := range u.ancestors() {
+			if found := x.Lookup(base.FullName(), name, (*symbol.Symbol).IsType); len(found) > 0 {
+				return u.choose(found)
+			}
+		}
+	}
+	found := u.inScope(u.facts.Package, name, form)
+	for i := 0; len(found) == 0 && i < len(u.wildcards); i++ {
+		if found = u.inScope(u.wildcards[i], name, form); len(found) > 0 {
+			u.used[u.wildcards[i]] = true
+		}
+	}
+	if len(found) > 0 && !found[0].IsType() && form != formMember &&
+		slices.ContainsFunc(u.ancestors(), func(base *symbol.Symbol) bool { return base.HasMember(name) }) {
+		return nil
+	}
+	return found
+}
+
+func (u *unit) inScope(scope, name string, form uint8) []*symbol.Symbol {
+	java := path.Ext(u.file) == ".java"
+	found := u.index().Lookup(scope, name, func(s *symbol.Symbol) bool {
+		switch {
+		case !u.test && isTest(s.File):
+			return false
+		case java:
+			return s.IsType()
+		case form == formMember:
+			return s.Kind == symbol.Extension
+		case form == formCall:
+			return s.Kind != symbol.Property
+		}
+		return s.Kind != symbol.Function || strings.ToLower(name[:1]) != name[:1]
+	})
+	if direct := symbol.Filter(found, func(s *symbol.Symbol) bool { return s.Kind != symbol.Extension }); len(direct) > 0 {
+		return u.choose(direct)
+	}
+	return u.choose(u.index().Applicable(found, func(name string) bool { return u.mentioned()[name] }))
+}
+
+// path returns the last symbol on a dotted path that starts with a package.
+func (u *unit) path(dotted string) []*symbol.Symbol {
+	x, scope := u.index(), ""
+	for rest := dotted; rest != ""; {
+		var name string
+		name, rest, _ = strings.Cut(rest, ".")
+		next := dotted[:len(dotted)-len(rest)]
+		next = strings.TrimSuffix(next, ".")
+		// A function may share its name with a package; a type may not.
+		found := x.Lookup(scope, name, func(s *symbol.Symbol) bool { return s.IsType() || rest == "" || !x.HasPrefix(next) })
+		if len(found) > 0 && (scope != "" || rest == "" || found[0].IsType()) {
+			return u.choose(symbol.Prefer(found, func(s *symbol.Symbol) bool {
+				return s.Kind != symbol.Extension || slices.ContainsFunc(s.Bases, func(name string) bool { return u.mentioned()[name] })
+			}))
+		}
+		if scope = next; !x.HasPrefix(scope) {
+			break
+		}
+	}
+	return nil
+}
+
+// choose narrows symbols of one name to one type, or to the nearest overloads.
+// If the file itself declares one, that is taken to be meant.
+func (u *unit) choose(symbols []*symbol.Symbol) []*symbol.Symbol {
+	if len(symbols) < 2 {
+		return symbols
+	}
+	symbols = symbol.Prefer(symbols, func(s *symbol.Symbol) bool { return s.File == u.file })
+	symbols = u.nearest(symbol.Prefer(symbols, (*symbol.Symbol).IsType))
+	if symbols[0].IsType() {
+		return symbols[:1]
+	}
+	return symbols
+}
+
+// supertypes returns the project's types that s extends or implements.
+func (u *unit) supertypes(s *symbol.Symbol) []*symbol.Symbol {
+	switch {
+	case len(s.Bases) == 0 || !s.IsType():
+		return nil
+	case s.File == u.file:
+		return u.named(s)
+	}
+	return u.bases.Get(s, func(s *symbol.Symbol) []*symbol.Symbol { return u.unit(s.File, u.project.Facts(s.File)).named(s) })
+}
+
+// named looks up the supertypes of s, which the unit's file declares.
+func (u *unit) named(s *symbol.Symbol) []*symbol.Symbol {
+	var types []*symbol.Symbol
+	for _, base := range s.Bases {
+		for _, full := range u.spellings(s.Scope, base) {
+			scope, name := symbol.Split(full)
+			if found := u.index().Lookup(scope, name, (*symbol.Symbol).IsType); len(found) > 0 {
+				types = append(types, u.choose(found)...)
+				break
+			}
+		}
+	}
+	return types
+}
+
+// spellings returns the full names that a type written in scope may have, in the order to try them.
+func (u *unit) spellings(scope, written string) []string {
+	var names []string
+	for ; len(scope) > len(u.facts.Package); scope, _ = symbol.Split(scope) {
+		names = append(names, scope+"."+written)
+	}
+	head, _, _ := strings.Cut(written, ".")
+	for i := range u.facts.Imports {
+		imp := &u.facts.Imports[i]
+		if imp.Form >= formName {
+			break
+		}
+		if imp.Form == formSingle && boundName(imp) == head {
+			return append(names, imp.Spec+written[len(head):])
+		}
+	}
+	names = append(names, symbol.Qualify(u.facts.Package, written))
+	for _, wildcard := range u.wildcards {
+		names = append(names, wildcard+"."+written)
+	}
+	return append(names, written)
+}
+
+// mentions returns the simple names that the file imports, uses or declares.
+func (u *unit) mentions() map[string]bool {
+	names := map[string]bool{}
+	for _, imp := range u.facts.Imports {
+		_, name := symbol.Split(imp.Spec)
+		names[name] = true
+	}
+	for _, s := range symbol.Decode(u.file, u.facts.Defines) {
+		names[s.Name] = true
+	}
+	return names
+}

@@ -1,0 +1,98 @@
+package rust
+
+import (
+	"slices"
+	"strings"
+
+	"abumi/internal/core/scan"
+	"abumi/internal/core/scan/curly"
+	"abumi/internal/core/scan/symbol"
+	"abumi/internal/core/tree"
+)
+
+type resolver struct {
+	project          scan.Project
+	manifests, loose scan.Memo[string, *pkg]
+}
+
+// Resolve takes the file's references from the project, as it does those of every other module.
+func (r *resolver) Resolve(file string, facts *scan.Facts) []scan.Edge {
+	if len(facts.Imports) == 0 {
+		return nil
+	}
+	s, edges := &search{resolver: r, known: map[binding]meaning{}}, &symbol.Edges{File: file}
+	s.collect(r.locate(file), edges)
+	return edges.List()
+}
+
+func (s *search) collect(m *module, edges *symbol.Edges) {
+	var statement []symbol.Place // where the leaves of the current use tree have led
+	for _, ref := range m.content().refs {
+		switch ref.Form & formMask {
+		case formUse, formCrate:
+			if ref.Form&continued == 0 {
+				statement = nil
+			}
+			for _, to := range s.places(m, ref) {
+				if to == (symbol.Place{}) || !slices.Contains(statement, to) {
+					statement = append(statement[max(len(statement)-maxLeaves, 0):], to)
+					edges.Import(ref, to)
+				}
+			}
+		case formPath:
+			for _, to := range s.places(m, ref) {
+				edges.Use(ref, to)
+			}
+		case formMacro:
+			if file := macroFile(m, ref.Spec); file != "" {
+				edges.Use(ref, symbol.Place{Target: file})
+			}
+		case formInclude:
+			if file := inside(tree.Parent(m.file), ref.Spec); s.exists(file) {
+				edges.Import(ref, symbol.Place{Target: file})
+			} else {
+				edges.Import(ref, symbol.Place{})
+			}
+		case formMod: // it says where a module is, not that anything in it is used
+			if m.content().missing[ref] {
+				edges.Import(ref, symbol.Place{})
+			}
+		}
+	}
+	for _, child := range m.content().order {
+		if child.inline() {
+			s.collect(child, edges)
+		}
+	}
+}
+
+// maxLeaves is how far back in one use tree a repeated target is noticed.
+const maxLeaves = 256
+
+func macroFile(m *module, call string) string {
+	for ; m != nil && len(m.content().bindings[strings.TrimSuffix(call, "!")]) == 0; m = m.parent {
+		if file := m.macros()[call]; file != "" {
+			return file
+		}
+	}
+	return ""
+}
+
+func (s *search) places(m *module, ref *scan.Import) []symbol.Place {
+	found, rest := s.follow(m, ref)
+	switch {
+	case found.external != "":
+		n := slices.IndexFunc(rest, curly.Capital)
+		if n < 0 {
+			n = len(rest)
+		}
+		return []symbol.Place{{External: strings.Join(append([]string{found.external}, rest[:n]...), "::")}}
+	case found.missing:
+		return []symbol.Place{{}}
+	}
+	var places []symbol.Place
+	for _, to := range found.modules {
+		places = append(places, symbol.Place{Target: to.file})
+	}
+	return slices.Compact(places)
+}

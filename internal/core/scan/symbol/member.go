@@ -1,0 +1,67 @@
+package symbol
+
+import "slices"
+
+// maxAncestors ends a walk of supertypes in generated code; no written hierarchy is so large.
+const maxAncestors = 256
+
+// Ancestors returns the supertypes of the given types, nearest first. A cycle ends the walk.
+func Ancestors(types []*Symbol, bases func(*Symbol) []*Symbol) []*Symbol {
+	var found []*Symbol
+	add := func(s *Symbol) {
+		for _, base := range bases(s) {
+			if len(found) < maxAncestors && !slices.Contains(found, base) {
+				found = append(found, base)
+			}
+		}
+	}
+	for _, s := range types {
+		add(s)
+	}
+	for i := 0; i < len(found); i++ {
+		add(found[i])
+	}
+	return found
+}
+
+// Applicable returns those of the extensions, all of one name, that "x.name" is taken to mean.
+//
+// The type of x is not known, so this goes by evidence: the file mentions the
+// extension's receiver, or else nothing in the project or the standard library
+// has a member of that name.
+func (x *Index) Applicable(extensions []*Symbol, mentions func(name string) bool) []*Symbol {
+	if len(extensions) == 0 {
+		return nil
+	}
+	if name := extensions[0].Name; standardMember(name) {
+		// Only a receiver from the project can be missing such a member.
+		return Filter(extensions, func(s *Symbol) bool {
+			return slices.ContainsFunc(s.Bases, func(receiver string) bool { return mentions(receiver) && x.hasType(s.Scope, receiver) })
+		})
+	}
+	mentioned := Filter(extensions, func(s *Symbol) bool { return slices.ContainsFunc(s.Bases, mentions) })
+	if len(mentioned) > 0 || x.members()[extensions[0].Name] {
+		return mentioned
+	}
+	return extensions
+}
+
+func (x *Index) hasType(scope, name string) bool {
+	return len(x.Lookup(scope, name, (*Symbol).IsType)) > 0
+}
+
+// standardMember lists what the standard libraries of Kotlin and .NET offer on everyday values.
+func standardMember(name string) bool {
+	switch name {
+	case "toString", "equals", "hashCode", "get", "set", "add", "addAll", "put", "remove", "contains", "size", "length",
+		"isEmpty", "isNotEmpty", "map", "mapNotNull", "flatMap", "filter", "forEach", "first", "firstOrNull", "last", "count",
+		"any", "all", "fold", "take", "drop", "toList", "toSet", "toMap", "toInt", "toLong", "plus", "minus", "copy", "close",
+		"use", "invoke", "name", "value", "read", "write", "append", "indexOf", "split", "trim", "startsWith", "endsWith",
+		"ToString", "Equals", "GetHashCode", "Add", "AddRange", "Remove", "Clear", "Contains", "ContainsKey", "TryGetValue",
+		"TryAdd", "Select", "Where", "Any", "All", "First", "FirstOrDefault", "Count", "OrderBy", "Distinct", "Concat", "ToList",
+		"ToArray", "ToDictionary", "CopyTo", "IndexOf", "Split", "Trim", "Replace", "StartsWith", "EndsWith", "Append", "Read",
+		"Write", "Invoke", "Dispose":
+		return true
+	}
+	return false
+}
