@@ -29,6 +29,9 @@ type Client struct {
 	Wiring func() Wiring
 }
 
+// Is reports whether other is the same client.
+func (c Client) Is(other Client) bool { return c.Name == other.Name }
+
 // HookCommand is the command that runs the guard for the named client.
 func HookCommand(name string) string { return Server + " hook " + name }
 

@@ -9,7 +9,8 @@ import (
 // Files are slash paths from the project's root.
 type Wiring struct {
 	Entries  []Entry
-	Switches []Switch
+	Switches []Switch // each turns the wiring off or weakens the guard
+	Plugin   []Switch // each turns on a plugin that does what the entries do
 
 	// Programs on the PATH, or Signs in the project or the home folder, show that the client is in use.
 	Programs []string
@@ -63,16 +64,15 @@ type Entry struct {
 	Comments bool
 }
 
-// Switch is a setting that turns the wiring off or weakens the guard. Its file
-// counts in the project and in the home folder.
+// Switch is one of a client's settings. Its file counts in the project and in the home folder.
 type Switch struct {
 	File string
 	Path []string
-	Off  func(value any) bool
+	Set  func(value any) bool
 }
 
-// Is gives a test for a switch that is off at one value.
-func Is(off any) func(any) bool { return func(value any) bool { return value == off } }
+// Is gives a test for a switch that is set at one value.
+func Is(want any) func(any) bool { return func(value any) bool { return value == want } }
 
 // NamesAbumi is a test for a switch that lists what is off.
 func NamesAbumi(value any) bool {

@@ -34,6 +34,8 @@ func (s Site) Lack(c client.Client, part client.Part) (file, problem string) {
 			return file, "is missing"
 		case e.Form == client.Whole && part == client.Hooks && canonical(content) != canonical([]byte(sealed(e))):
 			return file, "is not as this abumi writes it"
+		case part == client.MCP && !inPlace(e, content) && len(marks(e, content)) > 0:
+			return file, string(strangeServer)
 		case !inPlace(e, content):
 			missing = append(missing, strings.Join(e.Path, "."))
 		case !readable(e, content):
@@ -48,18 +50,23 @@ func (s Site) Lack(c client.Client, part client.Part) (file, problem string) {
 
 // SwitchedOff names the settings, in the project or the home folder, that turn
 // the client's wiring off or weaken the guard.
-func (s Site) SwitchedOff(c client.Client) []string {
-	var off []string
-	for _, sw := range c.Wiring().Switches {
+func (s Site) SwitchedOff(c client.Client) []string { return s.set(c.Wiring().Switches) }
+
+// Plugged reports whether the client has abumi as a plugin, and so needs no wiring in the project.
+func (s Site) Plugged(c client.Client) bool { return len(s.set(c.Wiring().Plugin)) > 0 }
+
+func (s Site) set(switches []client.Switch) []string {
+	var places []string
+	for _, sw := range switches {
 		files := []string{sw.File}
 		if s.Home != "" && s.Home != s.Root {
 			files = append(files, filepath.Join(s.Home, sw.File))
 		}
 		for _, file := range files {
-			if content, _ := readFile(s.path(file)); isOff(sw, content) {
-				off = append(off, strings.Join(sw.Path, ".")+" in "+file)
+			if content, _ := readFile(s.path(file)); isSet(sw, content) {
+				places = append(places, strings.Join(sw.Path, ".")+" in "+file)
 			}
 		}
 	}
-	return off
+	return places
 }

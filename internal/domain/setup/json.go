@@ -43,7 +43,7 @@ func addJSON(content []byte, e client.Entry) ([]byte, error) {
 			err = f.Append(e.Path, e.Text)
 		}
 	case f.Text(e.Path) != "":
-		err = f.Replace(e.Path, e.Text)
+		return nil, strangeServer
 	default:
 		err = f.Add(e.Path, e.Text)
 	}
@@ -77,8 +77,6 @@ func removeJSON(content []byte, e client.Entry, was vacancy) ([]byte, error) {
 	}
 	return nil, nil
 }
-
-const ownServer left = "defines the abumi MCP server in its own way, so that stays; take it out by hand if you want"
 
 // removeHandlers takes abumi's handlers out of an event's list, and their
 // groups unless the user has put other handlers in them.

@@ -3,6 +3,7 @@ package setup
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"abumi/internal/adapter/client"
 )
@@ -61,16 +62,34 @@ func runsGuard(handler client.Object) bool {
 }
 
 // inPlace reports whether a file has the entry. The user may have changed a
-// hook's time limit or label, and may define the server or the skill in any way.
+// hook's time limit or label, the way to the server, or the skill.
 func inPlace(e client.Entry, content []byte) bool {
-	if e.Form != client.Hook {
-		return len(marks(e, content)) > 0
+	if e.Form == client.Whole {
+		return content != nil
 	}
 	settings, _ := client.Settings(e.File, content)
+	if e.Form != client.Hook {
+		return serves(client.AsObject(settings.At(e.Path...)))
+	}
 	items, _ := settings.At(e.Path...).([]any)
 	want := essence(handlers([]any{object(e.Text)})[0])
 	return slices.ContainsFunc(handlers(items), func(h client.Object) bool { return essence(h) == want })
 }
+
+// serves reports whether an MCP server's definition can lead to abumi: by an address, or by running `abumi mcp`.
+func serves(server client.Object) bool {
+	if server["enabled"] == false || server.Bool("disabled") {
+		return false
+	}
+	line := encode([]any{server["command"], server["args"]})
+	return server.String("url", "httpUrl") != "" || strings.Contains(line, client.Server) && strings.Contains(line, "mcp")
+}
+
+// The two things that setup says of a server named abumi that is the user's own.
+const (
+	strangeServer left = "has an MCP server named abumi that is off or does not run `abumi mcp`; take it out and run setup again"
+	ownServer     left = "defines the abumi MCP server in its own way, so that stays; take it out by hand if you want"
+)
 
 func essence(handler client.Object) string {
 	for _, key := range []string{"timeout", "timeoutSec", "statusMessage", "description", "onFailure", "failClosed"} {

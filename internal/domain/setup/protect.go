@@ -36,7 +36,7 @@ func Disturbs(name string, before, after []byte) string {
 		}
 	}
 	for _, s := range switches {
-		if isOff(s, after) && !isOff(s, before) {
+		if isSet(s, after) && !isSet(s, before) {
 			return "it sets " + strings.Join(s.Path, ".") + ", which holds abumi back"
 		}
 	}
@@ -78,7 +78,7 @@ func readable(e client.Entry, content []byte) bool {
 	return e.Form != client.Hook || covers(client.AsObject(f.Value(nil)), object(e.Seed))
 }
 
-func isOff(s client.Switch, content []byte) bool {
+func isSet(s client.Switch, content []byte) bool {
 	settings, _ := client.Settings(s.File, content)
-	return s.Off(settings.At(s.Path...))
+	return s.Set(settings.At(s.Path...))
 }

@@ -42,7 +42,7 @@ type Request struct {
 // Wire adds abumi's entries. An empty request stands for the clients that are
 // in use. If any file has a mistake, it reports them all and changes nothing.
 func (s Site) Wire(ctx context.Context, r Request) (Report, error) {
-	clients, err := named(r.Clients)
+	clients, err := roster.Select(r.Clients)
 	if err != nil {
 		return Report{}, err
 	}
@@ -73,7 +73,7 @@ func (s Site) Wire(ctx context.Context, r Request) (Report, error) {
 // Unwire removes abumi's entries, but not those that a client still wired
 // shares. An empty request stands for everything.
 func (s Site) Unwire(ctx context.Context, r Request) (Report, error) {
-	clients, err := named(r.Clients)
+	clients, err := roster.Select(r.Clients)
 	if err != nil {
 		return Report{}, err
 	}
@@ -87,7 +87,7 @@ func (s Site) Unwire(ctx context.Context, r Request) (Report, error) {
 	for _, c := range roster.All() {
 		switch {
 		case !s.Wired(c):
-		case holds(clients, c):
+		case slices.ContainsFunc(clients, c.Is):
 			wired = append(wired, c)
 		default:
 			for _, e := range c.Wiring().Entries {
@@ -108,24 +108,6 @@ func (s Site) Unwire(ctx context.Context, r Request) (Report, error) {
 	report, err := p.carryOut(wired)
 	report.Undo = true
 	return report, err
-}
-
-func named(names []string) ([]client.Client, error) {
-	var clients []client.Client
-	for _, name := range names {
-		c, err := roster.Named(name)
-		if err != nil {
-			return nil, err
-		}
-		if !holds(clients, c) {
-			clients = append(clients, c)
-		}
-	}
-	return clients, nil
-}
-
-func holds(clients []client.Client, c client.Client) bool {
-	return slices.ContainsFunc(clients, func(other client.Client) bool { return other.Name == c.Name })
 }
 
 // InUse reports whether the client is installed, or has left signs in the project or the home folder.

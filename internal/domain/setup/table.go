@@ -17,10 +17,12 @@ func addTable(content []byte, e client.Entry) ([]byte, error) {
 	if !bytes.HasSuffix(content, text.Decode(content)) {
 		return nil, errors.New("the file is not in UTF-8")
 	}
-	if _, err := client.Settings(e.File, content); err != nil || inPlace(e, content) {
+	switch settings, err := client.Settings(e.File, content); {
+	case err != nil || inPlace(e, content):
 		return content, err
-	}
-	if content == nil {
+	case settings.At(e.Path...) != nil:
+		return nil, strangeServer
+	case content == nil:
 		return []byte(e.Text), nil
 	}
 	after := slices.Concat(content, []byte(withLineEndsOf(content, "\n"+e.Text)))

@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"bufio"
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"abumi/internal/adapter/client/roster"
+	"abumi/internal/adapter/embed"
+	"abumi/internal/base/fault"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/setup"
 )
@@ -34,7 +38,13 @@ func setupCommand(app *App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return app.Print(report)
+			if err := app.Print(report); err != nil {
+				return err
+			}
+			if !undo && len(report.Clients) > 0 && len(report.Changes) > 0 {
+				offerModel(cmd.Context(), app)
+			}
+			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&undo, "undo", false, "take out what setup put in; with no name, all of it")
@@ -56,4 +66,31 @@ func unwire(ctx context.Context, p *project.Project, r setup.Request) (setup.Rep
 		return setup.Report{}, err
 	}
 	return site.Unwire(ctx, r)
+}
+
+// offerModel asks a person at a terminal whether to download the embedding model. Whatever happens, the wiring stands.
+func offerModel(ctx context.Context, app *App) {
+	home, err := app.Host.Home()
+	if err != nil || app.JSON || !isTerminal(app.Stdin) || !isTerminal(app.Stderr) {
+		return
+	}
+	if _, err := embed.Open(home, app.Host.Getenv); fault.KindOf(err) != fault.NotFound {
+		return
+	}
+	fmt.Fprintf(app.Stderr, "\nRecall can also find by meaning, with a model that runs on this machine. Download it now (%d MB)? [y/N] ", embed.DownloadSize/megabyte)
+	answers := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(app.Stdin).ReadString('\n')
+		answers <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case <-ctx.Done():
+		app.Say("")
+	case answer := <-answers:
+		if answer != "y" && answer != "yes" {
+			app.Say("`abumi model pull` gets it at any time.")
+		} else if err := pullModel(ctx, app); err != nil {
+			app.Say("%s\nRecall finds by words until `abumi model pull` succeeds.", describe(err))
+		}
+	}
 }

@@ -6,6 +6,8 @@ import (
 	"abumi/internal/adapter/client"
 )
 
+const localFile = ".claude/settings.local.json"
+
 // tools matches what the guard must see. The last name is how Copilot CLI,
 // which also runs these hooks, calls abumi's tools.
 const tools = "Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|mcp__abumi__.*|mcp__plugin_abumi_abumi__.*|abumi-.*"
@@ -24,7 +26,8 @@ func wiring() client.Wiring {
 			client.SharedMCP(),
 			client.SkillIn(".claude"),
 		},
-		Switches:  append(switches(hookFile), switches(".claude/settings.local.json")...),
+		Switches:  append(switches(hookFile), switches(localFile)...),
+		Plugin:    []client.Switch{plugin(hookFile, true), plugin(localFile, true)},
 		Programs:  []string{"claude"},
 		Signs:     []string{".claude", "CLAUDE.md"},
 		Sample:    `{"hook_event_name":"PreToolUse","session_id":"doctor","tool_name":"Write","tool_input":{"file_path":".abumi/rules.yaml","content":"#"}}`,
@@ -36,11 +39,15 @@ func wiring() client.Wiring {
 
 func switches(file string) []client.Switch {
 	return []client.Switch{
-		{File: file, Path: []string{"disableAllHooks"}, Off: client.Is(true)},
-		{File: file, Path: []string{"disabledMcpjsonServers"}, Off: client.NamesAbumi},
-		{File: file, Path: []string{"enabledPlugins", "abumi@abumi"}, Off: client.Is(false)},
-		{File: file, Path: []string{"env", "ABUMI_GUARD_BLOCK"}, Off: func(level any) bool { return level != nil && level != "high" }},
+		{File: file, Path: []string{"disableAllHooks"}, Set: client.Is(true)},
+		{File: file, Path: []string{"disabledMcpjsonServers"}, Set: client.NamesAbumi},
+		plugin(file, false),
+		{File: file, Path: []string{"env", "ABUMI_GUARD_BLOCK"}, Set: func(level any) bool { return level != nil && level != "high" }},
 	}
+}
+
+func plugin(file string, enabled bool) client.Switch {
+	return client.Switch{File: file, Path: []string{"enabledPlugins", "abumi@abumi"}, Set: client.Is(enabled)}
 }
 
 func trusted(m client.Machine) bool {

@@ -16,7 +16,12 @@ const (
 	server = `[mcp_servers.abumi]
 command = "abumi"
 args = ["mcp"]
-env_vars = ["ABUMI_HOME", "ABUMI_GUARD_BLOCK", "ABUMI_ENCRYPTION_KEY", "ABUMI_MODEL_DIR", "ABUMI_API_URL", "ABUMI_API_KEY", "ABUMI_PROJECT_ID", "ABUMI_LLM_URL", "ABUMI_LLM_MODEL", "ABUMI_LLM_KEY"]
+env_vars = [
+  "ABUMI_HOME", "ABUMI_GUARD_BLOCK", "ABUMI_ENCRYPTION_KEY", "ABUMI_MODEL_DIR",
+  "ABUMI_API_URL", "ABUMI_API_KEY", "ABUMI_PROJECT_ID",
+  "ABUMI_EMBED_URL", "ABUMI_EMBED_MODEL", "ABUMI_EMBED_KEY",
+  "ABUMI_LLM_URL", "ABUMI_LLM_MODEL", "ABUMI_LLM_KEY", "ABUMI_LLM_TIMEOUT",
+]
 `
 )
 
@@ -39,9 +44,9 @@ func wiring() client.Wiring {
 			client.SkillIn(".agents"),
 		},
 		Switches: []client.Switch{
-			{File: configFile, Path: []string{"features", "hooks"}, Off: client.Is(false)},
-			{File: configFile, Path: []string{"features", "codex_hooks"}, Off: client.Is(false)},
-			{File: configFile, Path: []string{"mcp_servers", client.Server, "enabled"}, Off: client.Is(false)},
+			{File: configFile, Path: []string{"features", "hooks"}, Set: client.Is(false)},
+			{File: configFile, Path: []string{"features", "codex_hooks"}, Set: client.Is(false)},
+			{File: configFile, Path: []string{"mcp_servers", client.Server, "enabled"}, Set: client.Is(false)},
 		},
 		Programs:  []string{"codex"},
 		Signs:     []string{".codex"},

@@ -12,7 +12,7 @@ const tools = "create|edit|str_replace_editor|apply_patch|bash|powershell|abumi-
 func wiring() client.Wiring {
 	var switches []client.Switch
 	for _, file := range []string{hookFile, ".github/copilot/settings.json", ".github/copilot/settings.local.json", ".copilot/settings.json"} {
-		switches = append(switches, client.Switch{File: file, Path: []string{"disableAllHooks"}, Off: client.Is(true)})
+		switches = append(switches, client.Switch{File: file, Path: []string{"disableAllHooks"}, Set: client.Is(true)})
 	}
 	return client.Wiring{
 		Entries: []client.Entry{

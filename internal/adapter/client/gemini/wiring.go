@@ -11,7 +11,9 @@ const (
 	tools = "write_file|replace|run_shell_command|mcp_abumi_.*"
 
 	// Gemini CLI keeps variables with KEY in their name from an MCP server, unless they are listed.
-	server = `{"command":"abumi","args":["mcp"],"env":{"ABUMI_API_KEY":"$ABUMI_API_KEY","ABUMI_ENCRYPTION_KEY":"$ABUMI_ENCRYPTION_KEY"}}`
+	server = `{"command":"abumi","args":["mcp"],"env":{
+		"ABUMI_API_KEY":"$ABUMI_API_KEY","ABUMI_EMBED_KEY":"$ABUMI_EMBED_KEY",
+		"ABUMI_ENCRYPTION_KEY":"$ABUMI_ENCRYPTION_KEY","ABUMI_LLM_KEY":"$ABUMI_LLM_KEY"}}`
 )
 
 func wiring() client.Wiring {
@@ -31,9 +33,9 @@ func wiring() client.Wiring {
 	return client.Wiring{
 		Entries: append(entries, client.SkillIn(".agents")),
 		Switches: []client.Switch{
-			{File: hookFile, Path: []string{"hooksConfig", "enabled"}, Off: client.Is(false)},
-			{File: hookFile, Path: []string{"hooksConfig", "disabled"}, Off: client.NamesAbumi},
-			{File: hookFile, Path: []string{"mcp", "excluded"}, Off: client.NamesAbumi},
+			{File: hookFile, Path: []string{"hooksConfig", "enabled"}, Set: client.Is(false)},
+			{File: hookFile, Path: []string{"hooksConfig", "disabled"}, Set: client.NamesAbumi},
+			{File: hookFile, Path: []string{"mcp", "excluded"}, Set: client.NamesAbumi},
 		},
 		Programs:  []string{"gemini"},
 		Signs:     []string{".gemini", "GEMINI.md"},

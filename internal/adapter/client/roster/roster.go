@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"abumi/internal/adapter/client"
@@ -49,6 +50,21 @@ func Named(name string) (client.Client, error) {
 	return client.Client{}, fault.Invalid.Errorf("no client is named %s; use one of %s", text.Quote(name), strings.Join(Names(), ", "))
 }
 
+// Select finds several clients by their names, each once.
+func Select(names []string) ([]client.Client, error) {
+	var clients []client.Client
+	for _, name := range names {
+		c, err := Named(name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(clients, c.Is) {
+			clients = append(clients, c)
+		}
+	}
+	return clients, nil
+}
+
 // Read decodes the payload of a hook that was wired for the client wired and
 // runs in dir. It also gives the client that really sent it, which is the one
 // to reply with, after an error too.
@@ -60,9 +76,9 @@ func Read(wired client.Client, payload []byte, dir string, getenv func(string) s
 	c := sender(wired, p)
 	e, err := c.Read(p, dir)
 	switch {
-	case c.Name != wired.Name:
+	case !c.Is(wired):
 		e.Echo = hookedAbove(c, e.Dir)
-	case strings.Contains(getenv("CLAUDE_PLUGIN_ROOT"), client.Server) && c.Name == claude.Client().Name:
+	case strings.Contains(getenv("CLAUDE_PLUGIN_ROOT"), client.Server) && c.Is(claude.Client()):
 		// Claude Code runs the plugin's hooks beside those of the folder that it started in.
 		e.Echo = hooked(c, getenv("CLAUDE_PROJECT_DIR"))
 	}
