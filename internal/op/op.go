@@ -58,6 +58,8 @@ type Call struct {
 type Caller struct {
 	Name   string // an agent's client; empty for a person, who goes by git's user name
 	Person bool
+	// Connection names an MCP connection whose end releases the sessions that it started.
+	Connection string
 }
 
 // Author returns the name to put on what the call writes.

@@ -27,6 +27,9 @@ type Request struct {
 	Client string
 	// Connection names the MCP connection that asks, if the session is to end with it.
 	Connection string
+
+	// Then, if set, runs in the same transaction once the session holds its leases. It may change Told.
+	Then func(context.Context, *Session, []Conflict) error
 }
 
 // Start opens a session, and returns it with the leases of others that it meets.
@@ -55,7 +58,13 @@ func Start(ctx context.Context, p *project.Project, request Request) (Session, [
 		if len(conflicts) > 0 || request.Caution {
 			s.Gate = Warn
 		}
-		return r.hold(ctx, &s, request.Elements, request.Exclusive)
+		if err := r.hold(ctx, &s, request.Elements, request.Exclusive); err != nil || request.Then == nil {
+			return err
+		}
+		if err := request.Then(ctx, &s, conflicts); err != nil {
+			return err
+		}
+		return r.save(ctx, &s)
 	})
 	return s, conflicts, err
 }

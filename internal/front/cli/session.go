@@ -1,5 +1,31 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
 
-func sessionCommand(*App) *cobra.Command { return &cobra.Command{Use: "session"} }
+	"abumi/internal/op"
+)
+
+func sessionCommand(app *App) *cobra.Command {
+	var in op.ListSessionsInput
+	list := &cobra.Command{
+		Use:     "list",
+		Short:   "List the live sessions and the latest that ended",
+		Example: "  abumi session list --active",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return show(cmd.Context(), app, op.ListWorkSessions, in) },
+	}
+	list.Flags().BoolVar(&in.ActiveOnly, "active", false, "list only the live ones")
+	cancel := &cobra.Command{
+		Use:     "cancel ID",
+		Short:   "End a session at once and release its leases",
+		Example: "  abumi session cancel s_4c2e7hq3mzta",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return show(cmd.Context(), app, op.CancelWorkSession, op.SessionInput{SessionID: args[0]})
+		},
+	}
+	cmd := &cobra.Command{Use: "session", Aliases: []string{"sessions"}, Short: "See who is at work, and free their leases", Example: list.Example}
+	cmd.AddCommand(list, cancel)
+	return cmd
+}

@@ -1,0 +1,141 @@
+// Package plan turns a request into steps that respect the model: what is
+// depended on is changed before what depends on it.
+package plan
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"abumi/internal/base/text"
+	"abumi/internal/core/model"
+	"abumi/internal/core/record"
+	"abumi/internal/core/relation"
+	"abumi/internal/domain/binding"
+	"abumi/internal/domain/locate"
+	"abumi/internal/domain/project"
+)
+
+// Plan is how to go about a task.
+type Plan struct {
+	Steps       []Step   `json:"steps" jsonschema:"In order: what is depended on comes first."`
+	Constraints []string `json:"constraints" jsonschema:"The rules and decisions that bind the work."`
+	Risks       []string `json:"risks" jsonschema:"Dependents, other sessions and known pitfalls."`
+	Checks      []string `json:"checks" jsonschema:"What to run before finishing."`
+}
+
+// Step is the work in one element.
+type Step struct {
+	Element string   `json:"element"`
+	Action  string   `json:"action"`
+	Files   []string `json:"files" jsonschema:"Where to start."`
+	After   []string `json:"after" jsonschema:"The elements of earlier steps that this one depends on."`
+}
+
+const (
+	mostSteps       = 6
+	mostConstraints = 8 // rules, and as many decisions
+)
+
+// For plans a task.
+func For(ctx context.Context, p *project.Project, task string) (Plan, error) {
+	rec, err := p.RequireRecord()
+	if err != nil {
+		return Plan{}, err
+	}
+	places, err := locate.Task(ctx, p, task)
+	if err != nil {
+		return Plan{}, err
+	}
+	g, err := p.Graph(ctx)
+	if err != nil {
+		return Plan{}, err
+	}
+	relations := relation.Of(rec.Model, g)
+	elements := dependenciesFirst(concerned(places), relations)
+
+	plan := Plan{Checks: checks(rec, relations, elements)}
+	for i, e := range elements {
+		plan.Steps = append(plan.Steps, step(rec.Model, e, places.Files, used(e, elements[:i], relations)))
+	}
+	if plan.Constraints, err = constraints(rec, elements, task); err != nil {
+		return Plan{}, err
+	}
+	plan.Risks, err = risks(ctx, p, elements, relations)
+	return plan, err
+}
+
+// concerned returns the elements that fit nearly as well as the best, without those around another of them.
+func concerned(places locate.Places) []*model.Element {
+	const nearBest = 0.5
+	var near []*model.Element
+	for _, place := range places.Elements {
+		if place.Score >= nearBest*places.Elements[0].Score && place.Element.Kind != model.Person && len(near) < mostSteps {
+			near = append(near, place.Element)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(near), func(outer *model.Element) bool {
+		return slices.ContainsFunc(near, func(e *model.Element) bool { return e != outer && model.Within(e.ID, outer.ID) })
+	})
+}
+
+func step(m *model.Model, e *model.Element, likely []string, after []*model.Element) Step {
+	s := Step{Element: e.ID, After: model.IDs(after), Action: "Make the part of the change that belongs in " + e.Title()}
+	if e.Description != "" {
+		s.Action += " (" + strings.TrimSuffix(text.Clip(text.Line(e.Description), 120), ".") + ")"
+	}
+	for _, file := range likely {
+		if owner := m.OwnerOf(file); owner != nil && model.Within(owner.ID, e.ID) && len(s.Files) < 3 {
+			s.Files = append(s.Files, file)
+		}
+	}
+	if len(s.Files) == 0 {
+		s.Files = e.Code[:min(len(e.Code), 3)]
+	}
+	return s
+}
+
+func constraints(rec *record.Record, elements []*model.Element, task string) ([]string, error) {
+	decisions, err := binding.Decisions(rec, elements, task)
+	if err != nil {
+		return nil, err
+	}
+	head := func(lines []string, noun string) []string {
+		if len(lines) > mostConstraints {
+			return append(lines[:mostConstraints], "and "+text.Count(len(lines)-mostConstraints, "more "+noun))
+		}
+		return lines
+	}
+	return slices.Concat(head(text.Strings(binding.Rules(rec, elements)), "rule"), head(text.Strings(decisions), "decision")), nil
+}
+
+// Markdown words the plan.
+func (p Plan) Markdown() string {
+	var page text.Page
+	if len(p.Steps) == 0 {
+		page.Paragraph("Nothing in the model fits this task, so there are no steps. Say it in the project's own terms.")
+	} else {
+		var steps strings.Builder
+		for i, s := range p.Steps {
+			fmt.Fprintf(&steps, "%d. %s\n", i+1, text.Line(s.String()))
+		}
+		page.Append("## Steps\n" + steps.String())
+	}
+	page.List("Constraints (binding)", p.Constraints)
+	page.List("Risks", p.Risks)
+	page.List("Checks", p.Checks)
+	return page.String()
+}
+
+// String gives the step on one line.
+func (s Step) String() string {
+	line := s.Element + ": " + strings.TrimSuffix(s.Action, ".") + "."
+	if len(s.After) > 0 {
+		line += " It builds on " + strings.Join(s.After, ", ") + "."
+	}
+	if len(s.Files) > 0 {
+		line += " Start in `" + strings.Join(s.Files, "`, `") + "`."
+	}
+	return line
+}

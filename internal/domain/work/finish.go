@@ -1,0 +1,123 @@
+package work
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"abumi/internal/base/fault"
+	"abumi/internal/base/secret"
+	"abumi/internal/base/text"
+	"abumi/internal/domain/memory"
+	"abumi/internal/domain/project"
+	"abumi/internal/domain/session"
+)
+
+// Account is what an agent says of its finished work.
+type Account struct {
+	SessionID           string   `json:"sessionId"`
+	Summary             string   `json:"summary" jsonschema:"What changed and why, for the next agent who works here."`
+	Decisions           []string `json:"decisions,omitempty" jsonschema:"Each choice that you made, with its reason. Each becomes a memory of its own."`
+	FollowUps           []string `json:"followUps,omitempty" jsonschema:"What is left to do."`
+	UsedMemories        []string `json:"usedMemories,omitempty" jsonschema:"The ids or titles of the memories that you relied on."`
+	CreateChangeRequest bool     `json:"createChangeRequest,omitempty" jsonschema:"Draft the edits that bring the record in line with your work, for a person to approve."`
+}
+
+// Finished is what a session left behind.
+type Finished struct {
+	SessionID string          `json:"sessionId"`
+	Status    session.Status  `json:"status" enum:"finished,cancelled,expired,released,denied"`
+	Memories  []memory.Memory `json:"memories"`
+	Notices   []string        `json:"notices,omitempty"`
+}
+
+// mostItems is the most decisions, and the most follow-ups, that one session may leave.
+const mostItems = 50
+
+// Finish ends a session and keeps its account as memory, all or nothing. A second call returns what the first one did.
+func Finish(ctx context.Context, p *project.Project, account Account) (Finished, error) {
+	if err := account.clean(); err != nil {
+		return Finished{}, err
+	}
+	s, err := session.Get(ctx, p, account.SessionID)
+	if err != nil {
+		return Finished{}, err
+	}
+	files, err := session.Files(ctx, p, s.ID)
+	if err != nil {
+		return Finished{}, err
+	}
+	drafts := account.drafts(ctx, p, &s, files)
+
+	notices := []string{"This session had been finished already, and nothing was added."}
+	s, err = session.Finish(ctx, p, s.ID, func(ctx context.Context, s *session.Session) (session.Report, error) {
+		report := session.Report{Summary: account.Summary, FollowUps: account.FollowUps}
+		for _, draft := range drafts {
+			kept, err := memory.Remember(ctx, p, draft)
+			if err != nil {
+				return report, err
+			}
+			if !slices.Contains(report.Memories, kept.Memory.ID) {
+				report.Memories = append(report.Memories, kept.Memory.ID)
+			}
+		}
+		unknown, err := memory.Cite(ctx, p, s.ID, account.UsedMemories)
+		if notices = nil; len(unknown) > 0 {
+			notices = append(notices, "These name no one memory: "+text.Quote(text.Some(unknown, 5))+".")
+		}
+		return report, err
+	})
+	if err != nil {
+		return Finished{}, err
+	}
+	finished := Finished{SessionID: s.ID, Status: s.Status, Notices: notices}
+	finished.Memories, err = memory.ByID(ctx, p, s.Report.Memories)
+	return finished, err
+}
+
+func (a *Account) clean() (err error) {
+	blank := func(s string) bool { return strings.TrimSpace(s) == "" }
+	a.Decisions = slices.DeleteFunc(secret.RedactAll(a.Decisions), blank)
+	a.FollowUps = slices.DeleteFunc(secret.RedactAll(a.FollowUps), blank)
+	if len(a.Decisions) > mostItems || len(a.FollowUps) > mostItems {
+		return fault.Invalid.Errorf("a session leaves at most %d decisions and %d follow-ups: keep those that matter", mostItems, mostItems)
+	}
+	a.Summary, err = session.Clean("summary", a.Summary)
+	return err
+}
+
+// drafts returns the outcome and then each decision, pinned to the session's elements.
+func (a *Account) drafts(ctx context.Context, p *project.Project, s *session.Session, files []string) []memory.Draft {
+	draft := memory.Draft{Kind: memory.Decision, Elements: s.Elements, Session: s.ID, Author: s.Agent}
+	outcome := draft
+	outcome.Kind, outcome.Content, outcome.Files, outcome.Base = memory.Outcome, a.Summary, files, s.Commit
+	if len(a.FollowUps) > 0 {
+		outcome.Content += "\n\nLeft to do:\n- " + strings.Join(a.FollowUps, "\n- ")
+	}
+	drafts := []memory.Draft{outcome.Survey(ctx, p)}
+	for _, decision := range a.Decisions {
+		draft = draft.Survey(ctx, p)
+		draft.Content = decision
+		drafts = append(drafts, draft)
+	}
+	return drafts
+}
+
+// Markdown words what was kept.
+func (f Finished) Markdown() string {
+	var page text.Page
+	if f.Status == session.Finished {
+		page.Paragraph("Session " + f.SessionID + " is finished and its leases are released.")
+	} else {
+		page.Paragraph("Session " + f.SessionID + " had already ended (" + string(f.Status) + "). Its summary is kept.")
+	}
+	var lines []string
+	for _, m := range f.Memories {
+		lines = append(lines, m.Line(120))
+	}
+	page.List("Kept as memory", lines)
+	for _, notice := range f.Notices {
+		page.Paragraph(notice)
+	}
+	return page.String()
+}

@@ -1,0 +1,156 @@
+// Package work is the loop as an agent walks it: start with a briefing, hear
+// what changes, and finish with what was learned.
+package work
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"abumi/internal/base/text"
+	"abumi/internal/core/model"
+	"abumi/internal/core/record"
+	"abumi/internal/domain/binding"
+	"abumi/internal/domain/brief"
+	"abumi/internal/domain/locate"
+	"abumi/internal/domain/memory"
+	"abumi/internal/domain/project"
+	"abumi/internal/domain/session"
+)
+
+// Intent is the work that an agent declares.
+type Intent struct {
+	Task      string   `json:"task" jsonschema:"What you are about to do, in a sentence or two. Other agents see it."`
+	AgentName string   `json:"agentName,omitempty" jsonschema:"Who you are, such as claude-code/refactor. By default, your client's name."`
+	Elements  []string `json:"elements,omitempty" jsonschema:"The elements to lease, by id or name. By default, those of files, or else those that the task points to."`
+	Files     []string `json:"files,omitempty" jsonschema:"The files that you expect to change."`
+	Exclusive bool     `json:"exclusive,omitempty" jsonschema:"Keep every other session out, as for a schema migration. Denied if one is there already."`
+}
+
+// Started is the verdict on an intent, with its briefing.
+type Started struct {
+	SessionID string             `json:"sessionId"`
+	Gate      session.Gate       `json:"gate" enum:"allow,warn,deny"`
+	Reasons   []string           `json:"reasons"`
+	Leases    []string           `json:"leases" jsonschema:"The ids of the elements that the session holds."`
+	Conflicts []session.Conflict `json:"conflicts"`
+	brief.Briefing
+}
+
+// mostReasons of each sort are worded; the rest are counted.
+const mostReasons = 5
+
+// Start opens a session and briefs it. connection is as in [session.Request].
+func Start(ctx context.Context, p *project.Project, intent Intent, connection string) (Started, error) {
+	task, err := session.Clean("task", intent.Task)
+	if err != nil {
+		return Started{}, err
+	}
+	rec, err := p.Record()
+	if err != nil {
+		return Started{}, err
+	}
+	elements, err := Named(p, intent.Elements, intent.Files)
+	if err != nil {
+		return Started{}, err
+	}
+	places, err := locate.Task(ctx, p, task)
+	if err != nil {
+		return Started{}, err
+	}
+	if len(elements) == 0 {
+		elements = places.Clear()
+	}
+	briefing, err := brief.For(ctx, p, brief.Request{Task: task, Elements: elements, Places: places, Tokens: brief.Budget * 4 / 5})
+	if err != nil {
+		return Started{}, err
+	}
+	cautions := cautions(rec, elements, intent.Exclusive)
+	s, conflicts, err := session.Start(ctx, p, session.Request{
+		Agent: intent.AgentName, Task: task, Elements: model.IDs(elements), Exclusive: intent.Exclusive,
+		Caution: len(cautions) > 0, Connection: connection,
+		Then: func(ctx context.Context, s *session.Session, conflicts []session.Conflict) error {
+			s.Told.Facts = facts(rec, s, conflicts)
+			return memory.Served(ctx, p, s.ID, briefing.MemoryIDs())
+		},
+	})
+	if err != nil {
+		return Started{}, err
+	}
+	reasons := few(text.Strings(conflicts), "lease")
+	if s.Gate != session.Deny {
+		reasons = append(reasons, cautions...)
+	}
+	return Started{SessionID: s.ID, Gate: s.Gate, Reasons: reasons, Leases: s.Leases, Conflicts: conflicts, Briefing: briefing}, nil
+}
+
+// Named returns the elements that refs name and those that own the files, each once.
+func Named(p *project.Project, refs, files []string) ([]*model.Element, error) {
+	rec, err := p.Record()
+	if err != nil {
+		return nil, err
+	}
+	var elements []*model.Element
+	add := func(e *model.Element) {
+		if e != nil && !slices.Contains(elements, e) {
+			elements = append(elements, e)
+		}
+	}
+	for _, ref := range refs {
+		e, err := rec.Model.Find(ref)
+		if err != nil {
+			return nil, err
+		}
+		add(e)
+	}
+	for _, file := range files {
+		path, err := p.Rel(file)
+		if err != nil {
+			return nil, err
+		}
+		add(rec.Model.OwnerOf(path))
+	}
+	return elements, nil
+}
+
+// cautions words what calls for a warning, leases aside.
+func cautions(rec *record.Record, elements []*model.Element, exclusive bool) []string {
+	if exclusive && len(elements) == 0 {
+		return []string{"no element fits the task, so nothing is held exclusively: start again with elements or files"}
+	}
+	var grave []string
+	for _, r := range binding.Rules(rec, elements) {
+		if r.Severity.IsError() {
+			grave = append(grave, fmt.Sprintf("the %s rule %s applies", r.Severity, r.Name))
+		}
+	}
+	return few(grave, "error-level rule")
+}
+
+func few(reasons []string, noun string) []string {
+	if len(reasons) <= mostReasons {
+		return reasons
+	}
+	return append(reasons[:mostReasons], "and "+text.Count(len(reasons)-mostReasons, "more "+noun))
+}
+
+// Markdown words the verdict, and the briefing unless the work may not start.
+func (s Started) Markdown() string {
+	var page text.Page
+	page.Title("Work session " + s.SessionID)
+	leases := "none"
+	if len(s.Leases) > 0 {
+		leases = text.Some(s.Leases, 12)
+	}
+	page.List("", []string{"sessionId: " + s.SessionID, "Gate: " + string(s.Gate), "Leases: " + leases})
+	page.List("Reasons", s.Reasons)
+	switch s.Gate {
+	case session.Deny:
+		page.Paragraph("Do not start this work or go round the lease. Tell the user who holds it.")
+		return page.String()
+	case session.Warn:
+		page.Paragraph("Go on, and heed each reason.")
+	}
+	page.Append(s.Briefing.Markdown())
+	return page.String()
+}
