@@ -66,7 +66,9 @@ for (const file of fs.readFileSync(sources, 'utf8').split('\n').filter(Boolean))
   const options = optionsOf(full);
   const impliedNodeFormat = ts.getImpliedNodeFormatForFile(full, undefined, ts.sys, options);
   const source = ts.createSourceFile(full, ts.sys.readFile(full) ?? '', { languageVersion: ts.ScriptTarget.Latest, impliedNodeFormat }, true);
-  for (/** @type {Node[]} */ const stack = [source]; stack.length > 0; ) {
+  /** @type {Node[]} */
+  const stack = [source];
+  while (stack.length > 0) {
     const node = /** @type {Node} */ (stack.pop());
     ts.forEachChild(node, (child) => void stack.push(child));
     const [spec, kind] = importOf(node) ?? [];

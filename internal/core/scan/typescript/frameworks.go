@@ -18,6 +18,8 @@ func framework(alias string) (name string, folders []string) {
 		return "nuxt", []string{"shared"}
 	case "#app", "#imports", "#components", "#build":
 		return "nuxt", nil
+	case "~icons":
+		return "unplugin-icons", nil
 	case "@site":
 		return "@docusaurus/core", []string{"."}
 	}
