@@ -10,7 +10,12 @@ import (
 )
 
 func memoryOperations() []Operation {
-	return []Operation{Remember.Operation(), Recall.Operation(), ConfirmMemory.Operation()}
+	return []Operation{
+		Remember.Operation(), Recall.Operation(), ConfirmMemory.Operation(),
+		ListMemories.Operation(), ShowMemory.Operation(), SupportMemory.Operation(), ReviewMemories.Operation(), KnowledgeMap.Operation(),
+		VerifyMemory.Operation(), EditMemory.Operation(), RetireMemory.Operation(), RestoreMemory.Operation(),
+		EraseMemory.Operation(), WithdrawMemories.Operation(),
+	}
 }
 
 // Remember stores a fact.

@@ -22,6 +22,7 @@ const (
 	maxTitle    = 200
 	maxKeywords = 32
 	maxKeyword  = 100
+	maxPath     = 1000
 	maxFiles    = 50 // further ones are left out
 )
 
@@ -48,9 +49,15 @@ type Draft struct {
 // now. [Remember] does this itself if need be; call it first to keep the
 // reading of files out of a transaction.
 func (d Draft) Survey(ctx context.Context, p *project.Project) Draft {
-	if d.anchor == nil {
-		d.anchor = survey(ctx, p, d)
+	if d.anchor != nil {
+		return d
 	}
+	v := shelf{p: p}.reader()
+	a := v.drop(ctx, sortedSet(d.Elements), d.Files, d.Content)
+	if kind, _ := ParseKind(string(d.Kind)); kind == Outcome {
+		a.Base, a.Work = d.Base, v.workSince(ctx, d.Base, d.Files)
+	}
+	d.anchor = &a
 	return d
 }
 
@@ -96,6 +103,11 @@ func (r *row) fill(d Draft) error {
 	r.Elements = sortedSet(d.Elements)
 	r.Files = sortedSet(d.Files)
 	r.Files = r.Files[:min(len(r.Files), maxFiles)]
+	for _, file := range r.Files {
+		if err := within("path of a file", file, maxPath); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

@@ -63,7 +63,7 @@ func (g *Grounds) add(more Grounds) (doubted bool, err error) {
 
 // open returns the doubts that have no answer.
 func (g Grounds) open() []Point {
-	return slices.DeleteFunc(slices.Concat(g.Objections, g.Unverified), func(p Point) bool { return p.Answer != "" })
+	return slices.DeleteFunc(g.doubts(), func(p Point) bool { return p.Answer != "" })
 }
 
 // Missing lists what stands between the memory and its verification.

@@ -51,15 +51,19 @@ type pinning struct {
 
 // index returns the process's index, brought up to date.
 func (s shelf) index(ctx context.Context) (*index, error) {
-	type key struct{ project string }
-	x := project.Keep(s.p.Host, key{s.db.ID}, func() *index {
-		return &index{db: s.db, host: s.p.Host, work: newWorker()}
-	})
+	x := s.keptIndex()
 	if err := x.follow(); err != nil {
 		return nil, err
 	}
 	x.catchUp(ctx)
 	return x, nil
+}
+
+func (s shelf) keptIndex() *index {
+	type key struct{ project string }
+	return project.Keep(s.p.Host, key{s.db.ID}, func() *index {
+		return &index{db: s.db, host: s.p.Host, work: newWorker()}
+	})
 }
 
 // Close ends the work in the background.

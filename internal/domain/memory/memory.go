@@ -64,6 +64,7 @@ type Memory struct {
 
 	Author   string    `json:"author"`
 	ByPerson bool      `json:"byPerson,omitempty"`
+	EditedBy string    `json:"editedBy,omitempty"` // the last person to change its words
 	Session  string    `json:"sessionId,omitempty"`
 	Branch   string    `json:"branch,omitempty"`
 	Commit   string    `json:"commit,omitempty"`
@@ -81,13 +82,13 @@ type Memory struct {
 	Verified      *Stamp    `json:"verified,omitempty"`
 
 	// The rest is worked out for each reader.
-	Freshness float64  `json:"freshness,omitempty"` // 1 when confirmed, halving every 45 days
-	Score     float64  `json:"score,omitempty"`
-	Via       string   `json:"via,omitempty"`       // the match that it is linked with: its title, or else its id
-	Verify    []string `json:"verify,omitempty"`    // what has changed under it
-	Elsewhere string   `json:"elsewhere,omitempty"` // set if it tells of work that the reader's branch lacks
-	Links     []Link   `json:"links,omitempty"`
-	Backlinks []Link   `json:"backlinks,omitempty"`
+	Freshness float64 `json:"freshness,omitempty"` // 1 when confirmed, halving every 45 days
+	Score     float64 `json:"score,omitempty"`
+	Via       string  `json:"via,omitempty"`       // the match that it is linked with: its title, or else its id
+	Verify    string  `json:"verify,omitempty"`    // "[VERIFY]" and what has changed under it
+	Elsewhere string  `json:"elsewhere,omitempty"` // set if it tells of work or code that the reader's branch lacks
+	Links     []Link  `json:"links,omitempty"`
+	Backlinks []Link  `json:"backlinks,omitempty"`
 }
 
 // Stamp says who did something, and when.

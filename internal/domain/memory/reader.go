@@ -1,35 +1,134 @@
 package memory
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"strings"
+	"sync"
 
-	"abumi/internal/domain/project"
+	"abumi/internal/base/text"
 )
 
-// anchor is what a memory's subject was like when it was last vouched for.
-type anchor struct {
-	Branch string `json:"branch,omitempty"`
-	Commit string `json:"commit,omitempty"`
-}
-
-func survey(ctx context.Context, p *project.Project, _ Draft) *anchor {
-	head := p.Git.Head(ctx)
-	return &anchor{Branch: head.Branch, Commit: head.Commit}
-}
-
-func (a anchor) over(anchor) anchor { return a }
-
 // reader holds memories against one worktree.
-type reader struct{ shelf }
+type reader struct {
+	shelf
+	here func() *scene
+}
 
-func (s shelf) reader() *reader { return &reader{s} }
+func (s shelf) reader() *reader {
+	return &reader{s, sync.OnceValue(func() *scene {
+		c := &scene{tree: s.p.Tree, scanner: s.p.Scanner()}
+		if record, err := s.p.Record(); err == nil && s.p.HasRecord() {
+			c.model = record.Model
+		}
+		return c
+	})}
+}
 
-func (v *reader) read(_ context.Context, r *row) Memory { return v.plain([]*row{r})[0] }
+// read returns a memory with the marks that it has in this worktree.
+func (v *reader) read(ctx context.Context, r *row) Memory {
+	m := v.plain([]*row{r})[0]
+	if r.State != Active {
+		return m
+	}
+	changes, foreign := v.changes(ctx, r)
+	if len(changes) > 0 {
+		m.Verify = "[VERIFY] " + text.Line(strings.Join(changes, "; "))
+	}
+	switch {
+	case r.Kind == Outcome && v.lacksWork(ctx, r):
+		m.Elsewhere = "its work is not in your branch; it was done on " + branchName(r.Branch)
+	case foreign:
+		m.Elsewhere = "it is about code that your branch does not have, on " + branchName(r.Anchor.Branch)
+	}
+	return m
+}
 
-func (v *reader) readAll(_ context.Context, rows []*row) []Memory { return v.plain(rows) }
+func branchName(branch string) string {
+	if branch == "" {
+		return "a detached head"
+	}
+	return text.Quote(text.Clip(branch, 60))
+}
 
-func (v *reader) repin(ctx context.Context, r *row) { r.Anchor = *survey(ctx, v.p, Draft{}) }
+func (v *reader) readAll(ctx context.Context, rows []*row) []Memory {
+	memories := make([]Memory, len(rows))
+	for i, r := range rows {
+		memories[i] = v.read(ctx, r)
+	}
+	return memories
+}
 
-func (v *reader) lacks(string) bool { return false }
+// changes words what has changed under a memory on the reader's side. foreign
+// tells that its subject differs because of what happened on the writer's.
+func (v *reader) changes(ctx context.Context, r *row) (changes []string, foreign bool) {
+	a := r.Anchor
+	sameLine := func() bool {
+		head := v.p.Git.Head(ctx)
+		return a.Commit == "" || head.Commit == "" || a.Worktree == v.p.Root && a.Branch == head.Branch && a.Branch != ""
+	}
+	note := func(change string, ours func() bool) {
+		switch {
+		case change == "":
+		case sameLine() || ours():
+			changes = append(changes, change)
+		default:
+			foreign = true
+		}
+	}
+	for _, was := range a.Files {
+		note(v.here().fileChange(was), func() bool { return v.changedFile(ctx, a, was.Path) })
+	}
+	if r.Kind == Outcome && 2*len(changes) < len(a.Files) { // it is about all that it touched, and no one file
+		changes = nil
+	}
+	for _, was := range a.Elements {
+		note(v.here().elementChange(was), func() bool { return v.changedElement(ctx, a, was.ID) })
+	}
+	return changes, foreign
+}
 
-func (v *reader) heirs(*row, string) []string { return nil }
+// repin anchors a memory to the reader's tree, and hands it from elements that are gone
+// to their heirs. One about another branch's code stays as it is.
+func (v *reader) repin(ctx context.Context, r *row, by Actor) {
+	changes, foreign := v.changes(ctx, r)
+	if foreign || len(r.Elements) > 0 && v.here().model == nil {
+		return
+	}
+	if len(changes) > 0 && !by.Person {
+		r.Verified = nil // what the person verified is no longer what is there
+	}
+	var elements []string
+	for _, id := range r.Elements {
+		if heirs := v.heirs(r, id); len(heirs) > 0 {
+			elements = append(elements, heirs...)
+		} else {
+			elements = append(elements, id)
+		}
+	}
+	r.Elements = sortedSet(elements)
+	v.reanchor(ctx, r)
+}
+
+func (v *reader) reanchor(ctx context.Context, r *row) {
+	a := v.drop(ctx, r.Elements, r.Files, r.Content)
+	a.Base, a.Work = r.Anchor.Base, r.Anchor.Work
+	r.Anchor = a
+}
+
+// lacks reports whether the reader's model has no such element.
+func (v *reader) lacks(id string) bool { return v.here().model != nil && v.here().element(id) == nil }
+
+// heirs returns the elements that took the place of one of r's, if it is gone.
+func (v *reader) heirs(r *row, id string) []string {
+	if !v.lacks(id) {
+		return nil
+	}
+	var was elementMark
+	if i := slices.IndexFunc(r.Anchor.Elements, func(m elementMark) bool { return m.ID == id }); i >= 0 {
+		was = r.Anchor.Elements[i]
+	}
+	was.ID = cmp.Or(was.ID, id)
+	return v.here().heirs(was)
+}

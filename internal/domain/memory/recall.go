@@ -182,7 +182,7 @@ func (f *finder) present(ctx context.Context, candidates []candidate) ([]Memory,
 	}
 	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return f.loaded[c.id] == nil })
 	for i, c := range candidates {
-		if len(read[c.id].Verify) > 0 {
+		if read[c.id].Verify != "" {
 			candidates[i].score *= doubtedWeight
 		}
 	}

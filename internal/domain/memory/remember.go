@@ -68,7 +68,7 @@ func (s shelf) put(ctx context.Context, r *row, d Draft) (*row, error) {
 	}
 	var event *Event
 	if i := slices.IndexFunc(doubles, func(old *row) bool { return r.restates(old, d.Kind == "") }); i >= 0 {
-		if err := s.restate(doubles[i], r); err != nil {
+		if err := s.restate(ctx, doubles[i], r); err != nil {
 			return nil, err
 		}
 		r, event = doubles[i], s.event(d.actor(), "said again")
@@ -82,13 +82,13 @@ func (s shelf) put(ctx context.Context, r *row, d Draft) (*row, error) {
 }
 
 // restate confirms old, and gives it what the new telling adds.
-func (s shelf) restate(old, again *row) error {
+func (s shelf) restate(ctx context.Context, old, again *row) error {
 	old.Confirmed = s.now()
 	old.Confirmations++
 	if len(old.Files) == 0 {
 		old.Files = again.Files
 	}
-	old.Anchor = again.Anchor.over(old.Anchor)
+	s.reader().repin(ctx, old, Actor{Person: again.ByPerson})
 	if old.Verified == nil || again.ByPerson { // nothing may ride on a person's word
 		before := old.passage()
 		old.Title = cmp.Or(old.Title, again.Title)
@@ -155,7 +155,7 @@ func (s shelf) confirm(ctx context.Context, r *row, by Actor) error {
 	}
 	r.Confirmed = s.now()
 	r.Confirmations++
-	s.reader().repin(ctx, r)
+	s.reader().repin(ctx, r, by)
 	if !by.Person {
 		return nil
 	}

@@ -10,6 +10,13 @@ import (
 // Line shows a memory on one line: id, kind, place, author, date and marks, and
 // then its text in quotes that it cannot close, cut to length characters.
 func (m Memory) Line(length int) string {
+	if m.State == Erased {
+		return fmt.Sprintf("%s %s of %s [erased]", m.ID, m.Kind, text.Date(m.Created))
+	}
+	return m.heading() + ": " + text.Quote(m.gist(length))
+}
+
+func (m Memory) heading() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s %s", m.ID, m.Kind)
 	if len(m.Elements) > 0 {
@@ -17,12 +24,9 @@ func (m Memory) Line(length int) string {
 	}
 	fmt.Fprintf(&b, " by %s, %s", m.byline(), text.Date(m.Created))
 	for _, mark := range m.Marks() {
-		fmt.Fprintf(&b, " [%s]", mark)
+		fmt.Fprintf(&b, " %s", mark)
 	}
-	if m.State == Erased {
-		return b.String()
-	}
-	return b.String() + ": " + text.Quote(m.gist(length))
+	return b.String()
 }
 
 func (m Memory) byline() string {
@@ -44,14 +48,16 @@ func (m Memory) Marks() []string {
 	var marks []string
 	add := func(when bool, mark string) {
 		if when {
-			marks = append(marks, text.Line(mark))
+			marks = append(marks, "["+text.Line(mark)+"]")
 		}
 	}
-	add(len(m.Verify) > 0, "VERIFY")
-	add(len(m.Verify) > 0, text.Clip(strings.Join(m.Verify, "; "), 240))
+	if m.Verify != "" {
+		marks = append(marks, text.Clip(m.Verify, 240))
+	}
 	add(m.Elsewhere != "", m.Elsewhere)
 	add(m.State == Superseded, "superseded by "+m.SupersededBy)
-	add(m.State == Retired || m.State == Erased, string(m.State))
+	add(m.State == Retired, "retired")
+	add(m.EditedBy != "" && m.EditedBy != m.Author, "edited by "+text.Quote(text.Clip(m.EditedBy, 40)))
 	add(m.Verified != nil, "verified")
 	add(len(m.Grounds.open()) > 0, text.Count(len(m.Grounds.open()), "open doubt"))
 	add(!m.Confirmed.IsZero() && text.Date(m.Confirmed) != text.Date(m.Created), "confirmed "+text.Date(m.Confirmed))

@@ -123,15 +123,6 @@ func (s shelf) find(ctx context.Context, ref string) (*row, error) {
 	return rows[0], nil
 }
 
-// findActive is find for work that makes no sense on a memory that has left search.
-func (s shelf) findActive(ctx context.Context, ref string) (*row, error) {
-	r, err := s.find(ctx, ref)
-	if err != nil {
-		return nil, err
-	}
-	return r, r.mustBeActive()
-}
-
 func (r *row) mustBeActive() error {
 	switch r.State {
 	case Active:

@@ -44,12 +44,16 @@ func (s shelf) serve(ctx context.Context, r *row, session string) error {
 	if err != nil || added == 0 {
 		return err
 	}
-	sessions, err := store.Collect(ctx, s.db.Store, store.Column[string], `SELECT session FROM memory_uses WHERE memory = $1`, r.ID)
-	if err != nil || len(sessions) < ignoredAfter {
+	if n, err := s.timesServed(ctx, r); err != nil || n < ignoredAfter {
 		return err
 	}
 	r.Ignored = true
 	return s.save(ctx, r, nil)
+}
+
+func (s shelf) timesServed(ctx context.Context, r *row) (n int, err error) {
+	err = s.db.Each(ctx, func(scan store.Scan) error { return scan(&n) }, `SELECT COUNT(*) FROM memory_uses WHERE memory = $1`, r.ID)
+	return n, err
 }
 
 // Cite notes that a session relied on the memories with these ids or titles, which

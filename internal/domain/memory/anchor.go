@@ -1,0 +1,142 @@
+package memory
+
+import (
+	"context"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"abumi/internal/adapter/git"
+	"abumi/internal/base/text"
+	"abumi/internal/core/model"
+	"abumi/internal/core/tree"
+)
+
+// anchor is what a memory's subject was like when somebody last vouched for it.
+// It holds names and hashes, and no source.
+type anchor struct {
+	git.Head
+	Worktree string        `json:"worktree,omitempty"`
+	At       time.Time     `json:"at"`
+	Elements []elementMark `json:"elements,omitempty"`
+	Files    []fileMark    `json:"files,omitempty"`
+
+	// For an outcome: the commit at which its work began, and a sample of that work.
+	Base string     `json:"base,omitempty"`
+	Work []fileWork `json:"work,omitempty"`
+}
+
+// elementMark is an element at one time. With no ID, it was not there.
+type elementMark struct {
+	ID      string   `json:"id"`
+	Name    string   `json:"name,omitempty"`
+	Code    []string `json:"code,omitempty"`
+	Parts   int      `json:"parts,omitempty"`
+	Uses    []string `json:"uses,omitempty"`
+	Own     []string `json:"own,omitempty"`   // the sampled files that were its own
+	Inner   []string `json:"inner,omitempty"` // and those of its parts
+	Imports []string `json:"imports,omitempty"`
+	Text    sketch   `json:"text,omitzero"`
+}
+
+func (m elementMark) files() []string { return slices.Concat(m.Own, m.Inner) }
+
+// fileMark is a file or folder at one time. With no Path, it was not there.
+type fileMark struct {
+	Path string `json:"path"`
+	Text sketch `json:"text,omitzero"`
+}
+
+// The most elements and files of one memory that are watched.
+const (
+	watchedElements = 4
+	watchedFiles    = 8
+)
+
+// drop notes what the subject of a memory is like in the reader's tree.
+func (v *reader) drop(ctx context.Context, elements, files []string, content string) anchor {
+	a := anchor{Head: v.p.Git.Head(ctx), Worktree: v.p.Root, At: v.now()}
+	for _, id := range elements {
+		if len(a.Elements) < watchedElements {
+			if mark := v.here().markElement(id); mark.ID != "" {
+				a.Elements = append(a.Elements, mark)
+			}
+		}
+	}
+	for _, file := range appendNew(slices.Clone(files), mentionedFiles(v.p.Tree, content)...) {
+		if len(a.Files) < watchedFiles {
+			if mark := v.here().markFile(file); mark.Path != "" {
+				a.Files = append(a.Files, mark)
+			}
+		}
+	}
+	return a
+}
+
+// mentionedFiles returns the project's files that a text names by their path.
+func mentionedFiles(t tree.Tree, content string) []string {
+	const mostTried = 32
+	var tried []string
+	for word := range strings.FieldsFuncSeq(content, func(r rune) bool { return r > '~' || strings.ContainsRune(" \t\n`'\"(),;:", r) }) {
+		word = strings.TrimPrefix(strings.TrimRight(word, "."), "./")
+		if strings.ContainsAny(word, "./") && fs.ValidPath(word) && !strings.Contains(word, `\`) && len(tried) < mostTried {
+			tried = appendNew(tried, word)
+		}
+	}
+	return slices.DeleteFunc(tried, func(file string) bool { return t.Type(file) != tree.Regular || t.Ignored(file) })
+}
+
+func (c *scene) markFile(file string) fileMark {
+	if c.tree.Type(file) == tree.Missing {
+		return fileMark{}
+	}
+	return fileMark{file, sketchOf(c.lines(file))}
+}
+
+func (c *scene) markElement(id string) elementMark {
+	e := c.element(id)
+	if e == nil {
+		return elementMark{}
+	}
+	m := elementMark{ID: id, Name: e.Name, Code: e.Code, Parts: len(e.Children), Uses: declaredUses(e)}
+	var lines []lineSet
+	for _, file := range c.sample(e) {
+		if c.owner(file) == id {
+			m.Own = append(m.Own, file)
+		} else {
+			m.Inner = append(m.Inner, file)
+		}
+		lines = append(lines, c.lines(file))
+	}
+	m.Text = sketchOf(union(lines...))
+	// One import stands for each element that they lead to.
+	seen := map[string]bool{"": true}
+	for _, file := range m.files() {
+		for _, target := range c.imports(file) {
+			if to := c.dependency(id, target); !seen[to] {
+				seen[to], m.Imports = true, append(m.Imports, target)
+			}
+		}
+	}
+	return m
+}
+
+// dependency returns the element or package that an import of the element from leads to, or "" if it stays inside.
+func (c *scene) dependency(from, target string) string {
+	if name, ok := strings.CutPrefix(target, outside); ok {
+		return text.Quote(name)
+	}
+	if to := c.owner(target); !model.Overlap(to, from) {
+		return to
+	}
+	return ""
+}
+
+func declaredUses(e *model.Element) []string {
+	var ids []string
+	for _, use := range e.Uses {
+		ids = append(ids, use.To)
+	}
+	return sortedSet(ids)
+}

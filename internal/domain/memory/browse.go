@@ -1,0 +1,134 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"abumi/internal/adapter/store"
+	"abumi/internal/base/fault"
+	"abumi/internal/domain/project"
+)
+
+// Filter narrows a list. The zero value lists the active memories.
+type Filter struct {
+	Element string // an id: memories on it or inside it
+	Kind    Kind
+	Session string
+	All     bool // also the superseded and the retired
+	Limit   int  // 50 if 0
+}
+
+// Listed is memories, newest first.
+type Listed struct {
+	Memories []Memory `json:"memories"`
+	More     bool     `json:"more,omitempty"` // the limit left some out
+}
+
+// List returns the memories that pass a filter, with their marks.
+func List(ctx context.Context, p *project.Project, f Filter) (Listed, error) {
+	kind, err := ParseKind(string(f.Kind))
+	if err != nil {
+		return Listed{}, err
+	}
+	if f.Limit < 0 {
+		return Listed{}, fault.Invalid.Errorf("the limit cannot be %d: give 1 or more", f.Limit)
+	}
+	s, err := open(ctx, p)
+	if err != nil {
+		return Listed{}, err
+	}
+	var rows []*row
+	limit := cmp.Or(f.Limit, 50)
+	err = s.each(ctx, func(r *row) bool {
+		if (r.State == Active || f.All && r.State != Erased) && (kind == "" || r.Kind == kind) && (f.Session == "" || r.Session == f.Session) &&
+			(f.Element == "" || nearnessOf(r.Elements, []string{f.Element}) >= onInner) {
+			rows = append(rows, r)
+		}
+		return len(rows) <= limit
+	})
+	return Listed{s.reader().readAll(ctx, rows[:min(len(rows), limit)]), len(rows) > limit}, err
+}
+
+// each visits the memories in every state, newest first, until visit returns false.
+// It reads them in pages, so visit may query the store.
+func (s shelf) each(ctx context.Context, visit func(*row) bool) error {
+	ids, err := store.Collect(ctx, s.db.Store, store.Column[string], `SELECT id FROM memories WHERE project = $1 ORDER BY created DESC, id`, s.db.ID)
+	if err != nil {
+		return err
+	}
+	for page := range slices.Chunk(ids, 200) {
+		rows, err := s.byIDs(ctx, page...)
+		if err != nil {
+			return err
+		}
+		for _, r := range rows {
+			if !visit(r) {
+				return nil
+			}
+		}
+	}
+	return nil
+}
+
+// All returns every memory, the erased too, newest first, with its links but without the marks of the reader's tree.
+func All(ctx context.Context, p *project.Project) ([]Memory, error) {
+	s, err := open(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		all     []Memory
+		linkErr error
+	)
+	err = s.each(ctx, func(r *row) bool {
+		r.Links, linkErr = s.links(ctx, r)
+		all = append(all, r.Memory)
+		return linkErr == nil
+	})
+	return all, cmp.Or(err, linkErr)
+}
+
+// Sequence returns a number that rises with every change to the project's memories.
+func Sequence(ctx context.Context, p *project.Project) (int64, error) {
+	db, err := p.Store(ctx)
+	if err != nil {
+		return 0, err
+	}
+	c, err := readClock(ctx, db)
+	return c.seq + int64(c.joined), err
+}
+
+// Detail is all that is known of one memory.
+type Detail struct {
+	Memory  Memory  `json:"memory"`
+	Served  int     `json:"served"` // the sessions that were shown it, counted until it was cited or sank
+	History []Event `json:"history"`
+}
+
+// Show returns the memory with this id or title, even one that has left search.
+func Show(ctx context.Context, p *project.Project, ref string) (Detail, error) {
+	s, err := open(ctx, p)
+	if err != nil {
+		return Detail{}, err
+	}
+	r, err := s.find(ctx, ref)
+	if err != nil {
+		return Detail{}, err
+	}
+	d := Detail{Memory: s.reader().read(ctx, r)}
+	if err := s.connect(ctx, &d.Memory, r); err != nil {
+		return Detail{}, err
+	}
+	if d.Served, err = s.timesServed(ctx, r); err != nil {
+		return Detail{}, err
+	}
+	d.History, err = store.Collect(ctx, s.db.Store, func(scan store.Scan) (event Event, err error) {
+		sealed, err := store.Column[[]byte](scan)
+		if err == nil {
+			err = s.db.Unseal(sealed, &event)
+		}
+		return event, err
+	}, `SELECT sealed FROM memory_history WHERE memory = $1 ORDER BY seq`, r.ID)
+	return d, err
+}

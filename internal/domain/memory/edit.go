@@ -1,0 +1,79 @@
+package memory
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"abumi/internal/base/fault"
+	"abumi/internal/domain/project"
+)
+
+// Revision says what to change in a memory. What is nil stays.
+type Revision struct {
+	Kind     *Kind
+	Title    *string
+	Content  *string
+	Keywords *[]string
+	Elements *[]string // ids
+	// Unless, if set, is the [Memory.Version] that the editor saw. If the memory has another, that is a conflict.
+	Unless string
+}
+
+// Version changes whenever the part of a memory that a person can edit does.
+func (m Memory) Version() string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q", m.Kind, m.Title, m.Content, m.Keywords, m.Elements))
+	return hex.EncodeToString(sum[:8])
+}
+
+// Edit rewrites a memory for a person, and keeps the old text in its history.
+// Links to its old title still lead to it. A change of its words ends its verification.
+func Edit(ctx context.Context, p *project.Project, ref string, change Revision, by Actor) (Changed, error) {
+	return amend(ctx, p, ref, func(ctx context.Context, s shelf, r *row) (*Event, error) {
+		if err := r.mustBeActive(); err != nil {
+			return nil, err
+		}
+		was := *r
+		if change.Unless != "" && change.Unless != was.Version() {
+			return nil, fault.Conflict.Errorf("memory %s was changed meanwhile: look at it again", r.ID)
+		}
+		if err := r.revise(change); err != nil || r.Version() == was.Version() {
+			return nil, err
+		}
+		event := s.event(by, "edited")
+		if r.Title != was.Title || r.Content != was.Content {
+			event.Title, event.Content, r.Verified = was.Title, was.Content, nil
+			r.answerTo(s.name(was.Name()))
+			r.EditedBy = by.Name
+		}
+		if r.passage() != was.passage() {
+			r.Revision++
+		}
+		if !slices.Equal(r.Elements, was.Elements) {
+			s.reader().reanchor(ctx, r)
+		}
+		return event, s.confirm(ctx, r, by)
+	})
+}
+
+func (r *row) revise(change Revision) error {
+	return r.fill(Draft{
+		Kind: or(change.Kind, r.Kind), Title: or(change.Title, r.Title), Content: or(change.Content, r.Content),
+		Keywords: or(change.Keywords, r.Keywords), Elements: or(change.Elements, r.Elements), Files: r.Files,
+	})
+}
+
+// Has reports whether the memory is already as a revision would leave it.
+func (m Memory) Has(change Revision) bool {
+	revised := row{Memory: m}
+	return revised.revise(change) == nil && revised.Version() == m.Version()
+}
+
+func or[T any](given *T, otherwise T) T {
+	if given != nil {
+		return *given
+	}
+	return otherwise
+}

@@ -1,0 +1,99 @@
+package op
+
+import (
+	"context"
+
+	"abumi/internal/domain/memory"
+	"abumi/internal/domain/project"
+)
+
+// SupportMemory adds to a memory's grounds.
+var SupportMemory = Define(Spec{
+	Name: "support_memory", Scope: Write, Profile: Full,
+	Summary: "Add evidence, sources, objections or a scope to a memory, or answer its doubts, so that a person can verify it.",
+}, supportMemory)
+
+// SupportInput is the input of [SupportMemory] and [VerifyMemory].
+type SupportInput struct {
+	ConfirmInput
+	GroundsInput
+	Answers []memory.Answer `json:"answers,omitempty" jsonschema:"Answers to the doubts that it has."`
+}
+
+func supportMemory(ctx context.Context, call *Call, in SupportInput) (memory.Changed, error) {
+	by, err := call.memoryActor(ctx, in.SessionID)
+	if err != nil {
+		return memory.Changed{}, err
+	}
+	return memory.Support(ctx, call.Project, in.Memory, in.grounds(), in.Answers, by)
+}
+
+// VerifyMemory promotes a memory.
+var VerifyMemory = Define(Spec{
+	Name: "verify_memory", Scope: Review,
+	Summary: "Mark a memory as verified, once it has evidence, a source and a scope, and its doubts are answered.",
+}, func(ctx context.Context, call *Call, in SupportInput) (memory.Changed, error) {
+	return memory.Verify(ctx, call.Project, in.Memory, in.grounds(), in.Answers, call.actor(ctx))
+})
+
+// EditMemory rewrites a memory.
+var EditMemory = Define(Spec{
+	Name: "edit_memory", Scope: Review,
+	Summary: "Change a memory's text, kind, keywords or element. The old text stays in its history.",
+}, editMemory)
+
+// EditMemoryInput is the input of [EditMemory]. What is left out stays as it is.
+type EditMemoryInput struct {
+	MemoryRef
+	Kind     *memory.Kind `json:"kind,omitempty" enum:"note,convention,pitfall,outcome,decision"`
+	Title    *string      `json:"title,omitempty"`
+	Content  *string      `json:"content,omitempty"`
+	Keywords *[]string    `json:"keywords,omitempty"`
+	Element  *string      `json:"element,omitempty" jsonschema:"Empty for the whole project."`
+}
+
+func editMemory(ctx context.Context, call *Call, in EditMemoryInput) (memory.Changed, error) {
+	change := memory.Revision{Kind: in.Kind, Title: in.Title, Content: in.Content, Keywords: in.Keywords}
+	if in.Element != nil {
+		element, err := optionalElement(call.Project, *in.Element)
+		if err != nil {
+			return memory.Changed{}, err
+		}
+		change.Elements = &[]string{element}
+	}
+	return memory.Edit(ctx, call.Project, in.Memory, change, call.actor(ctx))
+}
+
+// RetireMemory takes a memory out of search.
+var RetireMemory = Define(Spec{
+	Name: "retire_memory", Scope: Review, Summary: "Take a memory out of search. It stays in history.",
+}, onMemory(memory.Retire))
+
+// RestoreMemory undoes [RetireMemory], or a supersession.
+var RestoreMemory = Define(Spec{
+	Name: "restore_memory", Scope: Review, Summary: "Bring a retired or superseded memory back into search.",
+}, onMemory(memory.Restore))
+
+// EraseMemory destroys a memory.
+var EraseMemory = Define(Spec{
+	Name: "erase_memory", Scope: Review, Summary: "Destroy a memory's text, history and vector for good.",
+}, onMemory(memory.Erase))
+
+func onMemory(do func(context.Context, *project.Project, string, memory.Actor) (memory.Changed, error)) func(context.Context, *Call, MemoryRef) (memory.Changed, error) {
+	return func(ctx context.Context, call *Call, in MemoryRef) (memory.Changed, error) {
+		return do(ctx, call.Project, in.Memory, call.actor(ctx))
+	}
+}
+
+// WithdrawMemories takes back a session's memories.
+var WithdrawMemories = Define(Spec{
+	Name: "withdraw_memories", Scope: Review,
+	Summary: "Retire all that one session wrote, and bring back what it superseded.",
+}, func(ctx context.Context, call *Call, in WithdrawInput) (memory.Withdrawn, error) {
+	return memory.Withdraw(ctx, call.Project, in.SessionID, call.actor(ctx))
+})
+
+// WithdrawInput is the input of [WithdrawMemories].
+type WithdrawInput struct {
+	SessionID string `json:"sessionId"`
+}
