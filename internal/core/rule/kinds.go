@@ -1,5 +1,7 @@
 package rule
 
+import "reflect"
+
 // kinds lists the kinds of rule. Each field's type implements [kind], and a rule sets exactly one.
 type kinds struct {
 	Forbid      *forbidSpec     `yaml:"forbid" doc:"Some code may not import some other."`
@@ -16,4 +18,12 @@ type kinds struct {
 	Ban            *banSpec            `yaml:"ban" doc:"Outside packages that may be neither imported nor listed in a manifest."`
 	RequireFile    *requireFileSpec    `yaml:"require-file" doc:"Files that must exist, such as a contract for each service."`
 	Model          *modelSpec          `yaml:"model" doc:"What the model must say of its elements."`
+}
+
+// Kinds returns the keys of the kinds of rule.
+func Kinds() (keys []string) {
+	for field := range reflect.TypeFor[kinds]().Fields() {
+		keys = append(keys, field.Tag.Get("yaml"))
+	}
+	return keys
 }

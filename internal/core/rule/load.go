@@ -94,17 +94,16 @@ func (c *compiler) compile(name yamlfile.Word, spec ruleSpec, sound bool) {
 	for _, x := range spec.Except {
 		c.rule.exceptions = append(c.rule.exceptions, exception{c.code(c.some("from", x.From)), c.selection(x.To)})
 	}
-	var known, given []string
+	var given []string
 	for field, value := range reflect.ValueOf(spec.Kinds).Fields() {
-		key := field.Tag.Get("yaml")
-		if known = append(known, key); !value.IsNil() {
+		if key := field.Tag.Get("yaml"); !value.IsNil() {
 			given = append(given, key)
 			c.rule.Kind, c.rule.Check = key, value.Interface().(kind).compile(c)
 		}
 	}
 	switch _, chains := c.rule.Check.(ChainCheck); {
 	case len(given) == 0 && sound:
-		c.mistakes.Add(name.At, name.Text+" demands nothing", "add one of "+strings.Join(known, ", "))
+		c.mistakes.Add(name.At, name.Text+" demands nothing", "add one of "+strings.Join(Kinds(), ", "))
 	case len(given) > 1:
 		c.mistakes.Add(name.At, fmt.Sprintf("%s has both %s and %s", name.Text, given[0], given[1]), "make it two rules")
 	case len(given) == 1 && spec.Transitive && !chains:
