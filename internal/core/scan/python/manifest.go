@@ -23,11 +23,11 @@ func readManifest(file string, src []byte) (scan.Manifest, error) {
 	var m scan.Manifest
 	seen := map[string]bool{}
 	for _, s := range all {
-		switch s.key {
+		switch s.Key {
 		case "project/name", "tool/poetry/name", "metadata/name":
-			m.Name = cmp.Or(m.Name, s.value)
+			m.Name = cmp.Or(m.Name, s.Value)
 		case "project/description", "tool/poetry/description", "metadata/description":
-			m.Description = cmp.Or(m.Description, s.value)
+			m.Description = cmp.Or(m.Description, s.Value)
 		}
 		m.Executable = m.Executable || installsProgram(s)
 		// A package that is named by its key may have several values, such as a version and extras.
@@ -43,7 +43,7 @@ func readManifest(file string, src []byte) (scan.Manifest, error) {
 func installsProgram(s setting) bool {
 	for _, prefix := range []string{"project/scripts/", "project/gui-scripts/", "tool/poetry/scripts/",
 		"options/scripts", "options.entry_points/console_scripts", "options.entry_points/gui_scripts"} {
-		if strings.HasPrefix(s.key, prefix) {
+		if strings.HasPrefix(s.Key, prefix) {
 			return true
 		}
 	}
@@ -52,19 +52,19 @@ func installsProgram(s setting) bool {
 
 // dependency returns the package that a setting asks for, if any, and the list that it is in.
 func dependency(file string, s setting) (d scan.Dependency, group string) {
-	d.Line = s.line
-	keys := strings.Split(s.key, "/")
-	under := func(prefix string) bool { return strings.HasPrefix(s.key, prefix+"/") }
+	d.Line = s.Line
+	keys := strings.Split(s.Key, "/")
+	under := func(prefix string) bool { return strings.HasPrefix(s.Key, prefix+"/") }
 	switch {
-	case s.key == "project/dependencies", s.key == "options/install_requires":
-		d.Name = requirementName(s.value)
-	case s.key == "requirement":
-		d.Name, d.Dev = requirementName(s.value), forDevelopment(file)
+	case s.Key == "project/dependencies", s.Key == "options/install_requires":
+		d.Name = requirementName(s.Value)
+	case s.Key == "requirement":
+		d.Name, d.Dev = requirementName(s.Value), forDevelopment(file)
 	case under("project/optional-dependencies"), under("options.extras_require"):
-		d.Name, d.Dev = requirementName(s.value), forDevelopment(keys[len(keys)-1])
-	case under("dependency-groups") && len(keys) == 2, s.key == "build-system/requires", s.key == "options/tests_require",
-		s.key == "tool/uv/dev-dependencies", under("tool/pdm/dev-dependencies"):
-		d.Name, d.Dev = requirementName(s.value), true
+		d.Name, d.Dev = requirementName(s.Value), forDevelopment(keys[len(keys)-1])
+	case under("dependency-groups") && len(keys) == 2, s.Key == "build-system/requires", s.Key == "options/tests_require",
+		s.Key == "tool/uv/dev-dependencies", under("tool/pdm/dev-dependencies"):
+		d.Name, d.Dev = requirementName(s.Value), true
 	case under("tool/poetry/dependencies"), under("tool/poetry/dev-dependencies"):
 		return byKey(d, keys[:4], keys[2] != "dependencies")
 	case under("tool/poetry/group") && len(keys) > 5 && keys[4] == "dependencies":
@@ -72,7 +72,7 @@ func dependency(file string, s setting) (d scan.Dependency, group string) {
 	case under("packages"), under("dev-packages"):
 		return byKey(d, keys[:2], keys[0] != "packages")
 	}
-	return d, s.key
+	return d, s.Key
 }
 
 func byKey(d scan.Dependency, keys []string, dev bool) (_ scan.Dependency, group string) {

@@ -75,34 +75,34 @@ func (r *resolver) apply(p *project, s setting) {
 			p.roots = append(p.roots, root{dir: at, as: as})
 		}
 	}
-	switch key := strings.TrimPrefix(s.key, "tool/"); key {
+	switch key := strings.TrimPrefix(s.Key, "tool/"); key {
 	case "setuptools/packages/find/where", "options.packages.find/where", "poetry/packages/from", "pdm/build/package-dir",
 		"hatch/build/dev-mode-dirs", "hatch/build/sources", "hatch/build/targets/wheel/sources", "maturin/python-source",
 		"uv/build-backend/module-root", "ruff/src", "src", "pyright/extraPaths", "basedpyright/extraPaths",
 		"ty/environment/root", "tach/source_roots", "source_roots", "pytest/ini_options/pythonpath":
-		add(s.value, "")
+		add(s.Value, "")
 	case "pytest/pythonpath", "tool:pytest/pythonpath", "mypy/mypy_path":
-		for rel := range strings.FieldsFuncSeq(s.value, func(r rune) bool { return strings.ContainsRune(" ,:", r) }) {
+		for rel := range strings.FieldsFuncSeq(s.Value, func(r rune) bool { return strings.ContainsRune(" ,:", r) }) {
 			add(strings.TrimPrefix(rel, "$MYPY_CONFIG_FILE_DIR/"), "")
 		}
 	case "hatch/build/targets/wheel/packages", "hatch/build/packages":
-		add(path.Dir(path.Clean(s.value)), "")
+		add(path.Dir(path.Clean(s.Value)), "")
 	case "options/package_dir":
-		as, rel, _ := strings.Cut(s.value, "=")
+		as, rel, _ := strings.Cut(s.Value, "=")
 		add(strings.TrimSpace(rel), strings.TrimSpace(as))
 	case "project/name", "poetry/name", "metadata/name":
-		p.name = importName(s.value)
+		p.name = importName(s.Value)
 	case "polylith/namespace":
 		add("bases", "")
 		add("components", "")
 	case "uv/workspace/members":
-		p.members = append(p.members, r.expand(dir, s.value)...)
+		p.members = append(p.members, r.expand(dir, s.Value)...)
 	default:
 		if as, ok := strings.CutPrefix(key, "setuptools/package-dir/"); ok {
-			add(s.value, as)
+			add(s.Value, as)
 		} else if strings.HasSuffix(key, "/path") && (strings.HasPrefix(key, "uv/sources/") || strings.HasPrefix(key, "poetry/")) {
-			p.members = append(p.members, r.expand(dir, s.value)...)
-		} else if rel, ok := strings.CutPrefix(s.value, "-e "); ok {
+			p.members = append(p.members, r.expand(dir, s.Value)...)
+		} else if rel, ok := strings.CutPrefix(s.Value, "-e "); ok {
 			p.members = append(p.members, r.expand(dir, strings.TrimSpace(rel))...)
 		}
 	}

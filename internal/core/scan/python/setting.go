@@ -2,21 +2,15 @@ package python
 
 import (
 	"bytes"
-	"fmt"
 	"path"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2/unstable"
-
 	"abumi/internal/core/scan"
+	"abumi/internal/core/scan/tomlfile"
 )
 
 // setting is one value in a settings file, whatever its format. A list gives one for each item.
-type setting struct {
-	key   string // with its tables or section, joined by slashes: "project/dependencies"
-	value string
-	line  int
-}
+type setting = tomlfile.Setting
 
 // settings reads a file by its name. With an error, it returns what came before the mistake.
 func settings(file string, src []byte) ([]setting, error) {
@@ -24,66 +18,19 @@ func settings(file string, src []byte) ([]setting, error) {
 	case name == "setup.py":
 		return setupSettings(src), nil
 	case name == "Pipfile" || strings.HasSuffix(name, ".toml"):
-		return tomlSettings(src)
+		return tomlfile.Read(src)
 	case strings.HasSuffix(name, ".cfg") || strings.HasSuffix(name, ".ini"):
 		return iniSettings(src), nil
 	}
 	var all []setting
 	for i, line := range strings.Split(string(src), "\n") {
-		all = append(all, setting{key: "requirement", value: line, line: i + 1})
+		all = append(all, setting{Key: "requirement", Value: line, Line: i + 1})
 	}
 	return all, nil
 }
 
-// maxKey bounds the path to a value, so that nesting cannot make the work quadratic.
+// maxKey bounds a name that is repeated in each of its settings.
 const maxKey = 300
-
-type tomlReader struct {
-	lines scan.Lines
-	all   []setting
-}
-
-func tomlSettings(src []byte) ([]setting, error) {
-	r := tomlReader{lines: scan.NewLines(src)}
-	var p unstable.Parser
-	p.Reset(src)
-	for table := ""; p.NextExpression(); {
-		if node := p.Expression(); node.Kind == unstable.KeyValue {
-			r.value(table, node, 0)
-		} else {
-			table, _ = r.key("", node)
-		}
-	}
-	if err := p.Error(); err != nil {
-		return r.all, fmt.Errorf("not valid TOML: %w", err)
-	}
-	return r.all, nil
-}
-
-func (r *tomlReader) key(key string, node *unstable.Node) (_ string, line int) {
-	for parts := node.Key(); parts.Next() && len(key) < maxKey; {
-		key = strings.TrimPrefix(key+"/"+string(parts.Node().Data), "/")
-		line, _ = r.lines.At(int(parts.Node().Raw.Offset))
-	}
-	return key, line
-}
-
-func (r *tomlReader) value(key string, node *unstable.Node, line int) {
-	switch node.Kind {
-	case unstable.KeyValue:
-		key, line = r.key(key, node)
-		r.value(key, node.Value(), line)
-	case unstable.Array, unstable.InlineTable:
-		for children := node.Children(); children.Next(); {
-			r.value(key, children.Node(), line)
-		}
-	case unstable.String:
-		line, _ = r.lines.At(int(node.Raw.Offset))
-		fallthrough
-	default:
-		r.all = append(r.all, setting{key: key, value: string(node.Data), line: line})
-	}
-}
 
 // iniSettings gives one setting for each line of a value.
 func iniSettings(src []byte) []setting {
@@ -102,7 +49,7 @@ func iniSettings(src []byte) []setting {
 			key, value = section+"/"+strings.TrimSpace(value[:n]), strings.TrimSpace(value[min(n+1, len(value)):])
 		}
 		if value != "" {
-			all = append(all, setting{key: key, value: value, line: i + 1})
+			all = append(all, setting{Key: key, Value: value, Line: i + 1})
 		}
 	}
 	return all
@@ -129,11 +76,11 @@ func setupSettings(src []byte) []setting {
 			case literal && l.is(":"):
 				dictKey = string(value[:min(len(value), maxKey)])
 			case literal && key == "options/package_dir":
-				all = append(all, setting{key, dictKey + "=" + string(value), line})
+				all = append(all, setting{Key: key, Value: dictKey + "=" + string(value), Line: line})
 			case literal && strings.HasSuffix(key, "/"):
-				all = append(all, setting{key + dictKey, string(value), line})
+				all = append(all, setting{Key: key + dictKey, Value: string(value), Line: line})
 			case literal:
-				all = append(all, setting{key, string(value), line})
+				all = append(all, setting{Key: key, Value: string(value), Line: line})
 			}
 			if brackets <= 0 {
 				break
