@@ -106,6 +106,8 @@ func (v *view) noteSelectors() error {
 			switch {
 			case s.Path != nil && !s.MatchesAny(paths):
 				message, fix = "matches no file", "check its spelling: a path starts at the project's root, and * stays within one folder"
+			case s.Barren:
+				message, fix = "has no elements inside it", `write "files" in place of "within" for cycles among its files`
 			case s.Elements != nil && !ofModel && !slices.ContainsFunc(s.Elements, func(e *model.Element) bool { return inhabited[e] }):
 				message, fix = "has no source file", `check its "code" in the model`
 			case s.Package != "":

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"slices"
 	"strings"
 
 	"abumi/internal/base/diag"
@@ -19,6 +20,9 @@ func (s *acyclicSpec) compile(c *compiler) Check {
 	within, among, files := c.code(s.Within), c.several(s.Among), c.code(s.Files)
 	switch {
 	case within != nil && among == nil && files == nil:
+		for _, each := range within.selectors {
+			each.Barren = each.Elements != nil && !slices.ContainsFunc(each.Elements, func(e *model.Element) bool { return len(e.Children) > 0 })
+		}
 		return &acyclicWithin{acyclic{within}}
 	case within == nil && among != nil && files == nil:
 		return &acyclicAmong{acyclic{among}}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"abumi/internal/base/diag"
+	"abumi/internal/base/text"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/model"
 	"abumi/internal/core/scan"
@@ -62,7 +63,7 @@ func (r *Rule) Statement() string {
 	if len(r.ignored) > 0 {
 		s += " (leaving out " + list(texts(r.ignored), "and") + ")"
 	}
-	return s
+	return text.Line(s)
 }
 
 // Binds reports whether the rule limits what may be written in the element, or in a part of it.

@@ -19,6 +19,7 @@ type Selector struct {
 	Elements []*model.Element // each with all that is inside it
 	Path     *glob.Glob
 	Package  string
+	Barren   bool // it stands for the children of its elements, and they have none
 
 	folder *glob.Glob // Path without the /** at its end, if it has one
 }

@@ -89,6 +89,9 @@ func opening(comment []byte) int {
 	if at < 0 || bytes.HasPrefix(comment, []byte("//\t")) { // the second is an example in Go's documentation
 		return -1
 	}
+	if end := at + len(graph.WaiverMark); end < len(comment) && scan.IsWordByte(comment[end]) {
+		return -1
+	}
 	before := bytes.TrimRight(comment[:at], " \t")
 	if len(bytes.Trim(before, " \t/*#;<!-")) == 0 || bytes.HasSuffix(before, []byte(" #")) || bytes.HasSuffix(before, []byte(" //")) {
 		return at
