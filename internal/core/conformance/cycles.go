@@ -48,15 +48,16 @@ func (e *engine) onCycle(l *link) violation {
 // foldCycles words the violations on cycles so that each cycle is shown once, at
 // the link most likely to be the mistake: one that the model lacks, with few imports.
 func foldCycles(violations []violation) []violation {
-	var folded, open []violation
-	for _, v := range violations {
-		if v.link == nil {
-			folded = append(folded, v)
+	var folded []violation
+	var open []*violation
+	for i := range violations {
+		if v := &violations[i]; v.link == nil {
+			folded = append(folded, *v)
 		} else {
 			open = append(open, v)
 		}
 	}
-	slices.SortStableFunc(open, func(a, b violation) int {
+	slices.SortStableFunc(open, func(a, b *violation) int {
 		return cmp.Or(compareBools(a.link.declared, b.link.declared), cmp.Compare(a.link.imports, b.link.imports))
 	})
 	covered := map[*link]bool{}

@@ -7,11 +7,13 @@ package conformance
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
 	"abumi/internal/base/text"
 	"abumi/internal/core/conformance/baseline"
+	"abumi/internal/core/graph"
 	"abumi/internal/core/record"
 	"abumi/internal/core/rule"
 	"abumi/internal/core/tree"
@@ -42,10 +44,13 @@ type engine struct {
 	scopes, targets      *index
 	cycles, texts, needs ruleSet // the rules that are a CycleCheck, FileCheck, ManifestCheck
 	transitive           ruleSet
-	places               map[string]*place
-	folders              map[string]*place // by the file that stands for each
-	packages             map[[3]string]*place
-	reasons              map[*rule.Rule]string
+	dotted               bool // a package selector has a dot in it
+
+	places   map[string]*place
+	folders  map[string]*place // by the file that stands for each
+	packages map[[3]string]*place
+	ends     map[*graph.File][]*place
+	reasons  map[*rule.Rule]string
 }
 
 // violation is a finding that may yet be excused.
@@ -63,7 +68,7 @@ func newEngine(rec *record.Record, options Options) *engine {
 	}
 	e := &engine{
 		record: rec, options: options, report: &Report{Findings: []Finding{}, Notices: []Notice{}},
-		scopes: newIndex(), targets: newIndex(), reasons: map[*rule.Rule]string{},
+		scopes: newIndex(), targets: newIndex(), ends: map[*graph.File][]*place{}, reasons: map[*rule.Rule]string{},
 		places: map[string]*place{}, folders: map[string]*place{}, packages: map[[3]string]*place{},
 	}
 	for i, r := range rec.Rules {
@@ -80,6 +85,7 @@ func newEngine(rec *record.Record, options Options) *engine {
 		if _, ok := r.Check.(rule.ManifestCheck); ok {
 			e.needs = e.needs.with(i)
 		}
+		e.dotted = e.dotted || slices.ContainsFunc(r.Selectors, func(s *rule.Selector) bool { return strings.Contains(s.Package, ".") })
 		if r.Transitive {
 			e.transitive = e.transitive.with(i)
 		}

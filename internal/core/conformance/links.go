@@ -88,12 +88,15 @@ func (v *view) weaveFile(w *web, f *graph.File, from *place, i int) {
 	r := v.record.Rules[i]
 	c := r.Check.(rule.CycleCheck)
 	wanted := v.wanted(f.Path)
+	var l *link // imports of one part tend to stand together
 	for edge, to := range v.inward(f, c.AmongFiles()) {
 		a, b, ok := c.Parts(&from.Node, &to.Node)
 		if !ok || !r.SeesImport(&from.Node, &to.Node, edge.Kind) {
 			continue
 		}
-		l := w.link(i, a, b)
+		if l == nil || l.to.name != b || l.from.name != a {
+			l = w.link(i, a, b)
+		}
 		if f.Waivers {
 			if x := v.excuseFor(r, f.Path, edge.Line); x != nil {
 				l.excuses = append(l.excuses, x)
@@ -112,11 +115,11 @@ func (v *view) weaveFile(w *web, f *graph.File, from *place, i int) {
 // inward yields the imports that stay in the project. With eachFile, one of a folder comes once for each file in that.
 func (v *view) inward(f *graph.File, eachFile bool) iter.Seq2[*scan.Edge, *place] {
 	return func(yield func(*scan.Edge, *place) bool) {
-		for i := range f.Edges {
+		for i, to := range v.placed(f) {
 			switch edge := &f.Edges[i]; {
 			case edge.Target == "":
 			case edge.Anchor == "" || !eachFile:
-				if !yield(edge, v.into(f, edge)) {
+				if !yield(edge, to) {
 					return
 				}
 			default:

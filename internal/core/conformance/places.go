@@ -43,6 +43,19 @@ func (e *engine) into(f *graph.File, edge *scan.Edge) *place {
 	return nil
 }
 
+// placed returns what [engine.into] gives for each import of the file, worked out once.
+func (e *engine) placed(f *graph.File) []*place {
+	places := e.ends[f]
+	if places == nil {
+		places = make([]*place, len(f.Edges))
+		for i := range f.Edges {
+			places[i] = e.into(f, &f.Edges[i])
+		}
+		e.ends[f] = places
+	}
+	return places
+}
+
 // outside returns the place of the package that an edge leads to or, given a name, of that name in it.
 func (e *engine) outside(f *graph.File, edge *scan.Edge, name string) *place {
 	key := [3]string{f.Language.Name, edge.External, name}
@@ -58,21 +71,29 @@ func (e *engine) outside(f *graph.File, edge *scan.Edge, name string) *place {
 // names from an outside package leads to each, since "from django import db" enters django.db.
 func (e *engine) imports(f *graph.File) iter.Seq2[*scan.Edge, *place] {
 	return func(yield func(*scan.Edge, *place) bool) {
-		for i := range f.Edges {
+		for i, to := range e.placed(f) {
 			edge := &f.Edges[i]
-			if edge.External == "" || len(edge.Names) == 0 {
-				if to := e.into(f, edge); to != nil && !yield(edge, to) {
+			if len(e.names(edge)) == 0 {
+				if to != nil && !yield(edge, to) {
 					return
 				}
 				continue
 			}
-			for _, name := range edge.Names {
+			for _, name := range e.names(edge) {
 				if !yield(edge, e.outside(f, edge, name)) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// names returns what an import takes from an outside package, if any selector could tell one name from another.
+func (e *engine) names(edge *scan.Edge) []string {
+	if e.dotted && edge.External != "" {
+		return edge.Names
+	}
+	return nil
 }
 
 func (e *engine) newPlace(n rule.Node) *place {

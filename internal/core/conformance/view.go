@@ -53,8 +53,14 @@ func (v *view) file(path string) *graph.File {
 // files returns the source files among paths.
 func (v *view) files(paths []string) []*graph.File {
 	files := make([]*graph.File, 0, len(paths))
+	var ahead []*graph.File // paths and the graph are in the same order, which saves most look-ups
+	if v.graph != nil {
+		ahead = v.graph.Files
+	}
 	for _, p := range paths {
-		if f := v.file(p); f != nil {
+		if len(ahead) > 0 && ahead[0].Path == p {
+			files, ahead = append(files, ahead[0]), ahead[1:]
+		} else if f := v.file(p); f != nil {
 			files = append(files, f)
 		}
 	}

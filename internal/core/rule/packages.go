@@ -8,6 +8,14 @@ import (
 // standardLibrary is the name in package:stdlib.
 const standardLibrary = "stdlib"
 
+func (s *Selector) setPackage(name string) {
+	s.Package = strings.TrimSuffix(strings.TrimSuffix(name, "/**"), "/")
+	s.stem = strings.TrimPrefix(s.Package, "node:")
+	if end := strings.IndexAny(s.stem, `*?[\-_`); end >= 0 {
+		s.stem = s.stem[:end]
+	}
+}
+
 // MatchesPackage reports whether a package selector picks an outside package:
 // the one that it names, or one below that, in the spelling of the importer's language.
 func (s *Selector) MatchesPackage(n *Node) bool {
@@ -16,6 +24,9 @@ func (s *Selector) MatchesPackage(n *Node) bool {
 	}
 	if n.Declared && s.matchesDependency(n) {
 		return true
+	}
+	if !strings.HasPrefix(strings.TrimPrefix(n.Package, "node:"), s.stem) {
+		return false
 	}
 	want, name, separator := s.Package, n.Package, "."
 	switch n.Language {

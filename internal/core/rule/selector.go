@@ -22,6 +22,7 @@ type Selector struct {
 	Barren   bool // it stands for the children of its elements, and they have none
 
 	folder *glob.Glob // Path without the /** at its end, if it has one
+	stem   string     // how every name that Package matches starts, in any language
 }
 
 // selector reads one word. A bad one goes to the mistakes, and gives nil.
@@ -39,7 +40,7 @@ func (c *compiler) selector(w yamlfile.Word) *Selector {
 	case prefix == "tag":
 		c.selectTag(s, value)
 	case prefix == "package":
-		s.Package = strings.TrimSuffix(strings.TrimSuffix(value, "/**"), "/")
+		s.setPackage(value)
 	default:
 		c.mistakes.Add(w.At, fmt.Sprintf("no selector starts with %q", prefix+":"), diag.Suggest(prefix+":", []string{"path:", "tag:", "package:", "not:"}))
 	}

@@ -46,9 +46,9 @@ func SARIF(r *conformance.Report, prefix, version string) any {
 	}
 }
 
-// message escapes what SARIF would read as a link.
+// message escapes what SARIF would read as a link or a placeholder.
 func message(s string) object {
-	return object{"text": strings.ReplaceAll(s, "](", `\](`)}
+	return object{"text": strings.NewReplacer("](", `\](`, "{", "{{", "}", "}}").Replace(s)}
 }
 
 // location gives no column: SARIF counts characters, and findings count bytes.
