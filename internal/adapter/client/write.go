@@ -132,7 +132,8 @@ func replaceLoosely(content, old, replacement string) (string, Certainty) {
 	if sought == "" || strings.Count(squeezed, sought) != 1 {
 		return content, Unknown
 	}
-	first := utf8.RuneCountInString(squeezed[:strings.Index(squeezed, sought)])
+	ahead, _, _ := strings.Cut(squeezed, sought)
+	first := utf8.RuneCountInString(ahead)
 	last := first + utf8.RuneCountInString(sought) - 1
 	start := visibleRune(content, first)
 	end := visibleRune(content, last)

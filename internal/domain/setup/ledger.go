@@ -86,6 +86,9 @@ func (p *plan) vacancy(ctx context.Context, f *file, e client.Entry) vacancy {
 		return v
 	}
 	var v vacancy
+	if _, err := os.Readlink(p.path(f.name)); err == nil {
+		v.Whole = new("{}\n") // setup never makes the target of a link, so that was there
+	}
 	entries := neighbours(e)
 	for content := range p.committed(ctx, f.name) {
 		if untouched(content, entries) {

@@ -282,6 +282,13 @@ func TestLinksOutOfTheRepository(t *testing.T) {
 	s.unwire()
 	s.wantSnapshot(before)
 
+	s.wire("claude")
+	s.Env["ABUMI_HOME"] = t.TempDir()
+	if s.unwire(); s.get(".mcp.json") != "{}\n" {
+		t.Errorf("without the ledger, the link's target became %q", s.get(".mcp.json"))
+	}
+	before = s.snapshot()
+
 	s.Commit("Add a link")
 	if _, err := s.at().Wire(t.Context(), setup.Request{Clients: []string{"claude"}}); err == nil || !strings.Contains(err.Error(), "leads out") {
 		t.Errorf("a committed link was followed: %v", err)
