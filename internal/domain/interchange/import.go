@@ -2,25 +2,16 @@
 package interchange
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
 	"abumi/internal/core/model"
 	"abumi/internal/core/tree"
-	"abumi/internal/domain/interchange/backstage"
-	"abumi/internal/domain/interchange/flat"
-	"abumi/internal/domain/interchange/likec4"
 	"abumi/internal/domain/interchange/sketch"
-	"abumi/internal/domain/interchange/structurizr"
 	"abumi/internal/domain/project"
 )
 
@@ -67,85 +58,6 @@ func Import(p *project.Project, source string) (*Imported, error) {
 	return finish(format, s, p.Tree, inside)
 }
 
-// read tells the format by the content, since people name these files as they like.
-func read(files fs.FS, name string) (format string, s *sketch.Sketch, err error) {
-	if info, err := fs.Stat(files, name); err == nil && info.IsDir() {
-		s, err := backstage.Read(files, catalogueFiles(files, name))
-		return "Backstage", s, err
-	}
-	data, err := sketch.ReadText(files, name)
-	if err != nil {
-		return "", nil, fault.Invalid.Errorf("nothing to import: %w", err)
-	}
-	start := bytes.TrimSpace(data)
-	switch ext := strings.ToLower(path.Ext(name)); {
-	case ext == ".c4" || ext == ".likec4":
-		return "", nil, fault.Invalid.Errorf("%s is LikeC4 source: run `likec4 export json`, and import what that writes", name)
-	case bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[")):
-		return readJSON(files, name, data)
-	case ext == ".dsl" || hasLine(data, "workspace ") && !hasLine(data, "apiVersion:"):
-		s, err = structurizr.ReadDSL(files, name)
-		return "Structurizr DSL", s, err
-	case bytes.Contains(data, []byte("backstage.io/")) || hasLine(data, "kind:") && hasLine(data, "metadata:"):
-		s, err = backstage.Read(files, []string{name})
-		return "Backstage", s, err
-	}
-	return "", nil, unknownFormat(name)
-}
-
-func readJSON(files fs.FS, name string, data []byte) (format string, s *sketch.Sketch, err error) {
-	var top map[string]json.RawMessage
-	isList := bytes.TrimSpace(data)[0] == '['
-	if !isList {
-		if err := sketch.DecodeJSON(name, data, &top); err != nil {
-			return "", nil, err
-		}
-	}
-	switch {
-	case string(top["format"]) == `"`+flat.Format+`"`:
-		s, err = flat.Read(name, data)
-		return "abumi JSON", s, err
-	case top["model"] != nil:
-		s, err = structurizr.ReadJSON(name, data)
-		return "Structurizr JSON", s, err
-	case isList || top["elements"] != nil:
-		s, err = likec4.Read(name, data)
-		return "LikeC4", s, err
-	case top["apiVersion"] != nil:
-		s, err = backstage.Read(files, []string{name})
-		return "Backstage", s, err
-	}
-	return "", nil, unknownFormat(name)
-}
-
-func unknownFormat(name string) error {
-	return fault.Invalid.Errorf("%s is in no format that abumi imports: give Structurizr DSL or JSON, LikeC4's JSON export or a Backstage catalogue", name)
-}
-
-func hasLine(data []byte, prefix string) bool {
-	for line := range bytes.Lines(data) {
-		if line = bytes.TrimSpace(line); len(line) >= len(prefix) && strings.EqualFold(string(line[:len(prefix)]), prefix) {
-			return true
-		}
-	}
-	return false
-}
-
-func catalogueFiles(files fs.FS, dir string) []string {
-	var names []string
-	_ = fs.WalkDir(files, dir, func(name string, entry fs.DirEntry, err error) error { // a folder that cannot be read holds nothing to import
-		base := strings.ToLower(path.Base(name))
-		if err == nil && entry.IsDir() && name != dir && slices.Contains([]string{".git", "node_modules", "vendor", "testdata", "__fixtures__"}, base) {
-			return fs.SkipDir
-		}
-		if base == "catalog-info.yaml" || base == "catalog-info.yml" {
-			names = append(names, name)
-		}
-		return nil
-	})
-	return names
-}
-
 func finish(format string, s *sketch.Sketch, t tree.Tree, inside bool) (*Imported, error) {
 	if len(s.Roots) == 0 {
 		message := fmt.Sprintf("read as %s, this has no element to import", format)
@@ -159,6 +71,7 @@ func finish(format string, s *sketch.Sketch, t tree.Tree, inside bool) (*Importe
 	if err := mistakes.Err(); err != nil {
 		return nil, err
 	}
+	slices.SortStableFunc(s.Skipped, func(a, b sketch.Skip) int { return a.Compare(b.Place) })
 	result := &Imported{Format: format, Elements: len(m.Elements()), Skipped: s.Skipped}
 	if !s.Exact {
 		var err error

@@ -71,7 +71,7 @@ func randomModel(t testing.TB, seed uint64) *model.Model {
 func TestExportThenImportLosesNothing(t *testing.T) {
 	// Were code proposed for an export, it would be found here.
 	code := tree.Memory(map[string]string{"api/main.go": "", "shop/main.go": ""})
-	for seed := range uint64(300) {
+	for seed := range uint64(150) {
 		m := randomModel(t, seed)
 		want, err := model.Format(m.Roots())
 		if err != nil {

@@ -81,7 +81,7 @@ type catalogue struct {
 }
 
 // Read reads catalogue files, and those in files that their Locations name. It follows no URL.
-// The folder of a file with one component is hinted as its code, by its path in files.
+// A folder is hinted as code by its path in files, after a slash.
 func Read(files fs.FS, names []string) (*sketch.Sketch, error) {
 	c := &catalogue{Sketch: &sketch.Sketch{}, files: files, visited: map[string]bool{}, byRef: map[ref]*entity{}, related: map[link]bool{}}
 	for _, name := range names {

@@ -3,7 +3,6 @@ package backstage
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"abumi/internal/core/model"
@@ -14,13 +13,9 @@ import (
 // An API is no element while something provides it: its consumers use that provider.
 func (c *catalogue) convert() {
 	providers := map[ref][]*entity{}
-	inFolder := map[string][]*entity{}
 	for _, e := range c.entities {
 		for _, api := range e.Spec.ProvidesAPIs {
 			providers[e.refer(api, "api")] = append(providers[e.refer(api, "api")], e)
-		}
-		if e.Kind == "component" && e.Spec.SubcomponentOf == "" || e.Kind == "component" && len(inFolder[path.Dir(e.at.File)]) == 0 {
-			inFolder[path.Dir(e.at.File)] = append(inFolder[path.Dir(e.at.File)], e)
 		}
 	}
 	for _, e := range c.entities {
@@ -35,10 +30,26 @@ func (c *catalogue) convert() {
 		if source := e.Metadata.Annotations.Source; source != "" {
 			c.Hint(e.element, source)
 		}
-		if folder := path.Dir(e.at.File); slices.Equal(inFolder[folder], []*entity{e}) {
-			c.Hint(e.element, "/"+folder)
-		}
 		c.relate(e, providers)
+	}
+	c.hintFolders()
+}
+
+// hintFolders gives the folder of a catalog-info file to its component, if it has only one apart from that one's parts.
+func (c *catalogue) hintFolders() {
+	inFile := map[string][]*model.Element{}
+	for _, e := range c.entities {
+		if e.Kind != "component" || !isCatalogFile(e.at.File) {
+			continue
+		}
+		if parent := e.element.Parent; parent == nil || parent.Kind == model.System || parent.At.File != e.at.File {
+			inFile[e.at.File] = append(inFile[e.at.File], e.element)
+		}
+	}
+	for file, components := range inFile {
+		if len(components) == 1 {
+			c.Hint(components[0], "/"+path.Dir(file))
+		}
 	}
 }
 
@@ -120,7 +131,7 @@ func (c *catalogue) relate(e *entity, providers map[ref][]*entity) {
 func (c *catalogue) dependency(e *entity, name string) *entity {
 	found := cmp.Or(c.byRef[e.refer(name, "component")], c.byRef[e.refer(name, "resource")])
 	if found == nil || found.element == nil {
-		c.Skip(e.at, "a dependency on or of %s, which is not in the catalogue", name)
+		c.Skip(e.at, "a dependency that names %s, which is not in the catalogue", name)
 		return nil
 	}
 	return found

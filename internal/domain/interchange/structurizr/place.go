@@ -41,7 +41,7 @@ func place(m *model.Model) *layout {
 
 func (l *layout) add(e *model.Element) {
 	b := &box{Element: e, level: model.System}
-	prefix, key, name := "", e.Key, cmp.Or(strings.TrimSpace(carried(e.Name)), e.Key)
+	prefix, key, name := "", e.Key, cmp.Or(carried(e.Name), e.Key)
 	if e.Parent == nil {
 		if l.roots = append(l.roots, b); e.Kind == model.Person && len(e.Children) == 0 {
 			b.level = model.Person
@@ -118,9 +118,9 @@ func carried(s string) string {
 		}
 		return r
 	}, s)
-	s = strings.NewReplacer(`\n`, `\ n`, `\"`, `\ "`, "\\\n", "\\ \n", "${", "$ {").Replace(s)
+	s = strings.NewReplacer(`\n`, `\ n`, `\"`, `\ "`, "\\\n", "\\ \n", "${", "$ {").Replace(strings.TrimSpace(s))
 	if s == "{" || s == "}" || s == "=" || isArrow(s) || strings.HasSuffix(s, `\`) || strings.HasSuffix(s, `""`) {
-		return s + " " // quotes do not hide these from the parser
+		return "(" + s + ")" // quotes do not hide these from the parser
 	}
 	return s
 }

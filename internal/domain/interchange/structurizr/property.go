@@ -46,7 +46,7 @@ func encodeList(values ...string) string {
 			b.WriteString(emptyValue)
 		}
 		for i, r := range value {
-			if !strings.ContainsRune(`%,"\${}`, r) && unicode.IsPrint(r) && (r != ' ' || i > 0 && i < len(value)-1) {
+			if !strings.ContainsRune(`%,"\${}=>`, r) && unicode.IsPrint(r) && (r != ' ' || i > 0 && i < len(value)-1) {
 				b.WriteRune(r)
 				continue
 			}

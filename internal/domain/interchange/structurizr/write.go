@@ -47,7 +47,7 @@ func (w *writer) properties(properties [][2]string) {
 	if len(properties) > 0 {
 		w.block("properties", func() {
 			for _, p := range properties {
-				w.line(quote(p[0]) + " " + quote(carried(p[1])))
+				w.line(quote(p[0]) + " " + quote(p[1]))
 			}
 		})
 	}
