@@ -93,7 +93,7 @@ func finish(format string, s *sketch.Sketch, t tree.Tree, inside bool) (*Importe
 // Save writes the model as the project's own. It never replaces one.
 func (im *Imported) Save(p *project.Project) error {
 	if files := model.Files(p.Tree); len(files) > 0 {
-		return fault.Conflict.Errorf("%s already exists and is left as it is: see the import with --print, and copy what you need", files[0])
+		return fault.Invalid.Errorf("%s already exists and is left as it is: see the import with --print, and copy what you need", files[0])
 	}
 	return p.Create(model.File, []byte(im.YAML))
 }

@@ -77,6 +77,8 @@ func (r *reader) each(block []*statement, do func(*statement)) {
 			r.Skip(s.at, "%s, which would run code", strings.TrimSpace(keyword+" "+s.arg(1)))
 		case "!adrs", "!decisions":
 			r.Skip(s.at, `%s %s: abumi reads ADRs where they are; see "abumi adr list"`, keyword, s.arg(1))
+		case "{":
+			r.mistakes.Add(s.at, "a { stands alone", "put it at the end of the line before")
 		case "!docs":
 			r.Skip(s.at, "documentation in %s", s.arg(1))
 		default:

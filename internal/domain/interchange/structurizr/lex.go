@@ -37,9 +37,6 @@ func lex(file, content string, mistakes *diag.List) []*statement {
 			open = open[:len(open)-1]
 		case len(s.words) == 0 && !s.opens:
 			mistakes.Add(s.at, "this } closes nothing", "take it out, or end the line that opens the block with a space and {")
-		case len(s.words) == 0:
-			mistakes.Add(s.at, "a { stands alone", "put it at the end of the line before")
-			open = append(open, s)
 		case s.opens && len(open) > maxNesting:
 			mistakes.Add(s.at, "blocks nest too deeply", "close those that have ended")
 			return nil
@@ -87,6 +84,9 @@ func (l *lexer) finish(at diag.Place, line string) *statement {
 	line, hasText := strings.CutSuffix(joined.String()+line, `"""`)
 	s := &statement{at: at}
 	s.words, s.opens = l.split(at, line)
+	if len(s.words) == 0 && s.opens {
+		s.words = []string{"{"} // which only a dynamic view allows
+	}
 	if hasText {
 		s.words = append(s.words, dedent(l.takeUntil(at, "text block", `"""`, strings.HasSuffix)))
 	}

@@ -34,12 +34,10 @@ func (r *reader) model(in scope, block []*statement) {
 		case isArrow(s.arg(1)) || isArrow(keyword):
 			r.relate(in, s)
 		case a.base == "group" && !s.opens && in.element != nil:
-			in.element.group = s.arg(1)
+			in.element.group = r.subgroup(in.element.group, s.arg(1))
 		case a.base == "group":
 			inner := in
-			if inner.group = s.arg(1); in.group != "" {
-				inner.group = in.group + r.separator + inner.group
-			}
+			inner.group = r.subgroup(in.group, s.arg(1))
 			r.groups[identifier] = inner.group
 			r.model(inner, s.block)
 		case a.base != "" && a.base != "->":
@@ -48,6 +46,14 @@ func (r *reader) model(in scope, block []*statement) {
 			r.command(in, identifier, s)
 		}
 	})
+}
+
+func (r *reader) subgroup(outer, name string) string {
+	if outer == "" {
+		return name
+	}
+	r.spent += len(outer)
+	return outer + r.separator + name
 }
 
 func (r *reader) command(in scope, identifier string, s *statement) {
