@@ -20,8 +20,8 @@ type Embedder interface {
 // nothing is loaded before the first Embed. If no model has been pulled, the error is of kind
 // fault.NotFound and says how to get one.
 func Open(home string, getenv func(string) string) (Embedder, error) {
+	if UsesEndpoint(getenv) {
+		return openEndpoint(getenv)
+	}
 	return granite().open(home, getenv)
 }
-
-// UsesEndpoint reports whether the user has named an endpoint in place of the local model.
-func UsesEndpoint(getenv func(string) string) bool { return getenv("ABUMI_EMBED_URL") != "" }

@@ -16,7 +16,7 @@ type Field struct {
 	Weight float64
 }
 
-// Bag is the terms of a document with their weighted counts. It is its own stored form: an
+// Bag is the terms and the concepts of a document with their weighted counts. It is its own stored form: an
 // index is built several times faster from stored bags than from text. It shows the words of
 // the text, so it needs the same protection.
 type Bag []byte
@@ -53,11 +53,13 @@ func (a *Analyzer) Analyze(fields ...Field) Bag {
 		}
 		text := norm.NFKC.String(field.Text)
 		a.scratch = a.terms(a.scratch[:0], text)
-		for _, m := range mentions(text) {
-			a.scratch = m.appendTerms(a.scratch)
-		}
 		for _, term := range a.scratch {
 			counts[term] += weight
+		}
+		for _, m := range mentions(text) {
+			for _, s := range m.senses {
+				counts[s.concept.term] += weight
+			}
 		}
 	}
 	bag := binary.LittleEndian.AppendUint32(nil, stamp())

@@ -13,17 +13,6 @@ type mention struct {
 	senses     []sense
 }
 
-func (m mention) appendTerms(list []string) []string {
-	for _, s := range m.senses {
-		if s.named {
-			list = append(list, s.concept.named)
-		} else {
-			list = append(list, s.concept.suggested)
-		}
-	}
-	return list
-}
-
 // mentions returns the phrases of the glossary in a normalised text, overlapping ones included,
 // in the order of their starts.
 func mentions(text string) []mention {

@@ -9,16 +9,14 @@ import (
 )
 
 // Each line of a glossary file is one concept: the names that it goes by, and after a bar the
-// cues that only suggest it. Phrases are in lower case and in their base form.
+// cues that only suggest it. Phrases are in lower case and in their base form, and the most
+// telling come first.
 //
 //go:embed glossary/*.txt
 var glossaryFiles embed.FS
 
-// The term for a concept is one of these marks and its first name. No word starts with either.
-const (
-	namedMark     = '='
-	suggestedMark = '~'
-)
+// conceptMark and a concept's first name make its term. No word starts with it.
+const conceptMark = '='
 
 // glossary is a trie of phrases, one unit a step. Node 0 is the root.
 type glossary struct {
@@ -28,8 +26,8 @@ type glossary struct {
 
 // concept is one line of the glossary.
 type concept struct {
-	names, cues      string // phrases, separated by commas
-	named, suggested string // the terms of a text that has one of the names, or one of the cues
+	names, cues string // phrases, separated by commas
+	term        string // what a text has that mentions it
 }
 
 // sense is a concept that a phrase names, or else suggests.
@@ -39,7 +37,7 @@ type sense struct {
 }
 
 func isConcept(term []byte) bool {
-	return len(term) > 0 && (term[0] == namedMark || term[0] == suggestedMark)
+	return len(term) > 0 && term[0] == conceptMark
 }
 
 type step struct {
@@ -70,7 +68,7 @@ var loadGlossary = sync.OnceValue(func() *glossary {
 		}
 		names, cues, _ := strings.Cut(line, " | ")
 		first, _, _ := strings.Cut(names, ",")
-		c := &concept{names, cues, string(namedMark) + first, string(suggestedMark) + first}
+		c := &concept{names, cues, string(conceptMark) + first}
 		g.add(names, sense{c, true})
 		g.add(cues, sense{c, false})
 	}

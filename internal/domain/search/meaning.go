@@ -15,7 +15,7 @@ import (
 // The zero value is no meaning.
 type Meaning struct {
 	literal view // the query as it was written: finds texts of its own shape
-	gist    view // its subject, without what all short queries share: finds notes about it
+	gist    view // a short query explained, less what all short queries share: finds notes about it
 }
 
 // view is one direction to look in, with the cosines that unrelated texts have with it.
@@ -52,9 +52,12 @@ func (r *Reader) Read(ctx context.Context, query string) (Meaning, error) {
 	if err != nil {
 		return Meaning{}, fmt.Errorf("embed the query: %w", err)
 	}
+	if brevity(query) == 0 {
+		return Meaning{literal: r.view(vectors[0])}, nil
+	}
 	gist := vectors[len(vectors)-1].Values()
 	for i := range min(len(gist), len(r.typical)) {
-		gist[i] -= float32(knob("centre", 0.9)) * r.typical[i]
+		gist[i] -= r.typical[i]
 	}
 	return Meaning{literal: r.view(vectors[0]), gist: r.view(vector.New(gist))}, nil
 }
@@ -62,7 +65,7 @@ func (r *Reader) Read(ctx context.Context, query string) (Meaning, error) {
 func (r *Reader) view(v vector.Vector) view {
 	w := view{vector: v}
 	for _, note := range r.notes {
-		w.unrelated.add(v.Cosine(note))
+		w.unrelated.add(v.Cosine(note), sampleWeight)
 	}
 	return w
 }
@@ -90,10 +93,19 @@ func (r *Reader) calibrate(ctx context.Context) error {
 	return nil
 }
 
+// sampleWeight is how many documents a sample note counts for. With less, the right answers of a
+// small index would widen the spread so much that they could not stand out from it.
+const sampleWeight = 8
+
+// leastDeviation keeps the noise among cosines that are all alike from standing out.
+const leastDeviation = 0.01
+
 // spread gathers the mean and the deviation of some cosines.
 type spread struct{ n, sum, squares float64 }
 
-func (s *spread) add(x float64) { s.n, s.sum, s.squares = s.n+1, s.sum+x, s.squares+x*x }
+func (s *spread) add(x, times float64) {
+	s.n, s.sum, s.squares = s.n+times, s.sum+times*x, s.squares+times*x*x
+}
 
 func (s spread) mean() float64 { return s.sum / s.n }
 
@@ -105,18 +117,18 @@ func (s spread) deviation() float64 {
 // and 0 for a document without a vector. The sample notes count as documents, so that the
 // measure holds in an index of one.
 func (x *Index[K]) standOut(v view) []float64 {
-	scores := make([]float64, len(x.entries))
 	if v.vector == nil {
-		return scores
+		return nil
 	}
+	scores := make([]float64, len(x.entries))
 	all := v.unrelated
 	for slot := range x.entries {
 		if w := x.entries[slot].vector; v.vector.Comparable(w) {
 			scores[slot] = v.vector.Cosine(w)
-			all.add(scores[slot])
+			all.add(scores[slot], 1)
 		}
 	}
-	mean, deviation := all.mean(), max(all.deviation(), knob("dev", 0.02))
+	mean, deviation := all.mean(), max(all.deviation(), leastDeviation)
 	for slot := range x.entries {
 		if v.vector.Comparable(x.entries[slot].vector) {
 			scores[slot] = (scores[slot] - mean) / deviation

@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
@@ -27,25 +26,36 @@ type Hit[K comparable] struct {
 }
 
 // Relevant is the score from which a hit is worth showing. If the best is below it, nothing fits.
-const Relevant = 0.15
+const Relevant = 0.05
 
-// Search returns the documents that share a word or some meaning with the query, best first,
-// and among equals the one put last.
+// Search returns the documents that share a word, a concept or some meaning with the query,
+// best first, and among equals the one put last.
 func (x *Index[K]) Search(q Query[K]) []Hit[K] {
 	if x.Len() == 0 {
 		return nil
 	}
-	words, topics := x.wordScores(Analyze(Field{Text: q.Text})), x.topicScores(q.Text)
-	literal, gist := x.standOut(q.Meaning.literal), x.standOut(q.Meaning.gist)
+	e := x.gather(q.Text, q.Meaning)
 	top := shortlist[K]{limit: q.Limit, filter: q.Filter}
 	for slot := range slices.Backward(x.entries) {
-		meaning := max(gist[slot], literal[slot]-1)
-		if evidence := 4*words[slot] + 2*topics[slot] + max(0, meaning-1); evidence > 0 {
-			top.offer(Hit[K]{x.entries[slot].key, 1 - math.Exp(-evidence/6), words[slot], meaning})
+		doc := &x.entries[slot]
+		var total, meaning float64
+		if !q.Meaning.literal.vector.Comparable(doc.vector) {
+			total = e.fromWords(slot) + e.fromTopics(slot)
+		} else if meaning = e.meaning(slot); meaning > 0 || e.words.share(slot) > 0 || e.topics.share(slot) > 0 {
+			total = e.total(slot)
+		}
+		if total > 0 {
+			top.offer(Hit[K]{doc.key, score(total), e.words.share(slot), meaning})
 		}
 	}
 	return top.sorted()
 }
+
+// From either of these, two documents are similar.
+const (
+	similarWords  = 0.6
+	similarCosine = 0.82
+)
 
 // Similar returns up to limit documents that say much the same as doc, closest first. Score is
 // the likeness from 0 to 1. Likeness is no proof of sameness: a statement and its negation
@@ -55,10 +65,12 @@ func (x *Index[K]) Similar(doc Document, limit int, filter func(K) bool) []Hit[K
 		return nil
 	}
 	top := shortlist[K]{limit: limit, filter: filter}
-	for slot, words := range slices.Backward(x.wordScores(doc.Words)) {
-		e := &x.entries[slot]
-		if cosine := doc.Vector.Cosine(e.vector); words >= 0.6 || cosine >= 0.85 {
-			top.offer(Hit[K]{Key: e.key, Score: min(1, max(words, cosine)), Words: words})
+	words := x.wordCoverage(doc.Words)
+	for slot := range slices.Backward(x.entries) {
+		other := &x.entries[slot]
+		share, cosine := words.share(slot), doc.Vector.Cosine(other.vector)
+		if share >= similarWords || cosine >= similarCosine {
+			top.offer(Hit[K]{Key: other.key, Score: max(min(1, share), cosine), Words: share})
 		}
 	}
 	return top.sorted()

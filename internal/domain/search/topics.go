@@ -8,7 +8,14 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// topic is a concept that a query is about, and how surely.
+// What a mention in a query counts for, if it is not the name of a concept that has cues.
+const (
+	cueWeight      = 0.3 // it only suggests the concept
+	everydayWeight = 0.3 // the concept is an everyday word with its translations
+	partWeight     = 0.1 // it is part of a longer mention
+)
+
+// topic is a concept that a query is about, and how surely, up to 1.
 type topic struct {
 	concept *concept
 	weight  float64
@@ -22,13 +29,13 @@ func topics(query string) []topic {
 		for _, s := range m.senses {
 			weight := 1.0
 			if !s.named {
-				weight = knob("qcue", 0.3)
-			}
-			if isPartOfAnother(found, i) {
-				weight *= knob("part", 0.3)
+				weight *= cueWeight
 			}
 			if s.concept.cues == "" {
-				weight *= knob("plain", 0.6)
+				weight *= everydayWeight
+			}
+			if isPartOfAnother(found, i) {
+				weight *= partWeight
 			}
 			if at := slices.IndexFunc(list, func(t topic) bool { return t.concept == s.concept }); at >= 0 {
 				list[at].weight = max(list[at].weight, weight)
@@ -50,63 +57,47 @@ func isPartOfAnother(found []mention, i int) bool {
 	})
 }
 
-// explain returns the query followed by other words for what it names, which tell a small
+// explain returns a short query followed by other words for what it names, which tell a small
 // model what a term of the trade means.
 func explain(query string) string {
-	var words []string
-	for _, t := range topics(query) {
-		if t.weight < 1 {
-			continue
-		}
-		for phrase := range strings.SplitSeq(t.concept.names+", "+t.concept.cues, ", ") {
-			if utf8.RuneCountInString(phrase) == len(phrase) && !slices.Contains(words, phrase) {
-				words = append(words, phrase)
-			}
-		}
-	}
-	if len(words) == 0 {
+	const mostPhrases, mostNames = 16, 3
+	if brevity(query) == 0 {
 		return query
+	}
+	named := slices.DeleteFunc(topics(query), func(t topic) bool { return t.weight < 1 })
+	if len(named) == 0 {
+		return query
+	}
+	var words []string
+	for _, t := range named {
+		names := englishPhrases(t.concept.names)
+		phrases := append(names[:min(len(names), mostNames)], englishPhrases(t.concept.cues)...)
+		words = append(words, phrases[:min(len(phrases), mostPhrases/len(named))]...)
 	}
 	return query + ": " + strings.Join(words, ", ")
 }
 
-// topicScores returns by slot how much of the query's topics each document covers.
-func (x *Index[K]) topicScores(query string) []float64 {
-	scores := make([]float64, len(x.entries))
-	counts := make([]float64, len(x.entries))
-	average := x.length / float64(x.Len())
-	var total float64
-	var found []match
-	var slots []int
-	cue, b, k := knob("cue", 0.6), knob("b2", 0.75), knob("k2", 1.2)
-	for _, t := range topics(query) {
-		found = x.matches(found[:0], t.concept.named)
-		named := len(found)
-		found, slots = x.matches(found, t.concept.suggested), slots[:0]
-		for i, m := range found {
-			if counts[m.slot] == 0 {
-				slots = append(slots, m.slot)
-			}
-			if i >= named {
-				m.count *= cue
-			}
-			counts[m.slot] += m.count
-		}
-		weight := t.weight * x.rarity(len(slots))
-		total += weight
-		for _, slot := range slots {
-			discount := 1 - b + b*float64(x.entries[slot].length)/average
-			scores[slot] += weight * counts[slot] * (k + 1) / (counts[slot] + k*discount)
-			counts[slot] = 0
-		}
-	}
-	total += knob("pad", 0.2) * x.rarity(1) * float64(len(Terms(query)))
-	if total > 0 {
-		for slot := range scores {
-			scores[slot] /= total
-		}
-	}
-	return scores
+func englishPhrases(phrases string) []string {
+	return slices.DeleteFunc(strings.Split(phrases, ", "), func(p string) bool { return utf8.RuneCountInString(p) != len(p) })
 }
 
-func knob(_ string, value float64) float64 { return value }
+// brevity is 1 for a query of up to three words, which names a subject, and falls to 0 at seven,
+// which describe one well enough to need no help from the glossary.
+func brevity(query string) float64 {
+	const short, long = 3, 7
+	return max(0, min(1, (long-wordCount(query))/(long-short)))
+}
+
+// wordCount is about the number of words in a query, stop words aside.
+func wordCount(query string) float64 {
+	const wordsInPair = 0.35
+	var words float64
+	for _, term := range Terms(query) {
+		if first, _ := utf8.DecodeRuneInString(term); scriptOf(first) == unspaced {
+			words += wordsInPair
+		} else {
+			words++
+		}
+	}
+	return words
+}

@@ -8,22 +8,65 @@ const (
 	lengthWeight = 0.75 // b: how much a long document is discounted
 )
 
-// match is a live document that holds a term.
-type match struct {
-	slot  int
-	count float64
+// coverage is BM25 by slot, with the score of a document of average length that holds each term
+// of the query once.
+type coverage struct {
+	scores []float64
+	full   float64
 }
 
-// matches appends the live documents that hold term to list.
-func (x *Index[K]) matches(list []match, term string) []match {
-	if p := x.postings[term]; p != nil {
-		for slot, count := range p.all() {
-			if x.entries[slot].live {
-				list = append(list, match{slot, float64(count) * countUnit})
-			}
+// share is about 1 for a document that covers the query, whatever the query and the index.
+func (c coverage) share(slot int) float64 {
+	if c.full == 0 {
+		return 0
+	}
+	return c.scores[slot] / c.full
+}
+
+// wordCoverage scores the documents by the words of a bag.
+func (x *Index[K]) wordCoverage(query Bag) coverage {
+	c := coverage{scores: make([]float64, len(x.entries))}
+	for term := range query.all() {
+		if !isConcept(term) {
+			x.cover(&c, string(term), 1)
 		}
 	}
-	return list
+	return c
+}
+
+// topicCoverage scores the documents by the concepts of a query. Each of the query's words adds
+// a little to what there is to cover, so that one known word does not speak for a whole sentence.
+func (x *Index[K]) topicCoverage(query string) coverage {
+	const wordWeight = 0.2
+	c := coverage{make([]float64, len(x.entries)), wordWeight * wordCount(query) * x.rarity(1)}
+	for _, t := range topics(query) {
+		x.cover(&c, t.concept.term, t.weight)
+	}
+	return c
+}
+
+// cover adds one term of a query.
+func (x *Index[K]) cover(c *coverage, term string, weight float64) {
+	var list postings
+	if p := x.postings[term]; p != nil {
+		list = *p
+	}
+	holders := 0
+	for slot := range list.all() {
+		if x.entries[slot].live {
+			holders++
+		}
+	}
+	weight *= x.rarity(holders)
+	c.full += weight
+	average := max(x.length/float64(x.Len()), countUnit)
+	for slot, units := range list.all() {
+		if e := &x.entries[slot]; e.live {
+			count := float64(units) * countUnit
+			discount := 1 - lengthWeight + lengthWeight*float64(e.length)/average
+			c.scores[slot] += weight * count * (saturation + 1) / (count + saturation*discount)
+		}
+	}
 }
 
 // rarity is the inverse document frequency of a term that n documents hold. A term that none
@@ -31,31 +74,4 @@ func (x *Index[K]) matches(list []match, term string) []match {
 func (x *Index[K]) rarity(n int) float64 {
 	n = max(n, 1)
 	return math.Log(1 + (float64(x.Len()-n)+0.5)/(float64(n)+0.5))
-}
-
-// wordScores returns BM25 by slot, scaled so that a document of average length that holds
-// every term of the query once scores 1.
-func (x *Index[K]) wordScores(query Bag) []float64 {
-	scores := make([]float64, len(x.entries))
-	average := x.length / float64(x.Len())
-	var total float64
-	var found []match
-	for term := range query.all() {
-		if isConcept(term) {
-			continue
-		}
-		found = x.matches(found[:0], string(term))
-		weight := x.rarity(len(found))
-		total += weight
-		for _, m := range found {
-			discount := 1 - lengthWeight + lengthWeight*float64(x.entries[m.slot].length)/average
-			scores[m.slot] += weight * m.count * (saturation + 1) / (m.count + saturation*discount)
-		}
-	}
-	if total > 0 {
-		for slot := range scores {
-			scores[slot] /= total
-		}
-	}
-	return scores
 }

@@ -2,6 +2,7 @@
 package unigram
 
 import (
+	"bytes"
 	"hash/maphash"
 	"math"
 	"math/bits"
@@ -34,7 +35,8 @@ type piece struct {
 
 func (t *Tokenizer) text(id int32) []byte { return t.file[t.pieces[id].start:t.pieces[id].end] }
 
-// index fills the table. A map of this size would take five times as long in every process.
+// index fills the table. A Go map of a quarter of a million strings would cost every process
+// far more time and memory.
 func (t *Tokenizer) index() {
 	t.seed = maphash.MakeSeed()
 	t.table = make([]int32, 2<<bits.Len(uint(len(t.pieces))))
@@ -80,6 +82,9 @@ func (t *Tokenizer) Encode(text string, limit int) []int {
 			}
 			if id := t.table[t.place(normal[start:end])]; id != Unknown {
 				offer(start, end, id, t.pieces[id].score)
+			}
+			if bytes.HasPrefix(normal[end:], []byte(wordStart)) {
+				break // no piece spans two words
 			}
 		}
 		offer(start, start+size, Unknown, t.rarest-unknownPenalty)
