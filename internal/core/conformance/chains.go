@@ -61,7 +61,7 @@ func (v *view) judgeChains(ctx context.Context, files []*graph.File, rules ruleS
 		}
 		for _, h := range first {
 			if next, ok := t.judge(h); ok {
-				found = v.add(found, 0, next)
+				found = v.add(found, next)
 			}
 		}
 	}

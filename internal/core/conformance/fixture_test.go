@@ -169,3 +169,12 @@ func TestAdded(t *testing.T) {
 		}
 	})
 }
+
+func TestDeletingARequiredFileIsAdded(t *testing.T) {
+	project := files{".abumi/rules.yaml": "rules: {r: {require-file: [a.md, b.md]}}", "a.md": "", "c.md": ""}
+	for file, want := range map[string]int{"a.md": 1, "c.md": 0} {
+		if found := project.added(t, "", files{file: deleted}, conformance.Options{}).Findings; len(found) != want {
+			t.Errorf("deleting %s adds %v", file, found)
+		}
+	}
+}

@@ -3,7 +3,9 @@ package conformance
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -38,22 +40,21 @@ func (v *view) judgeTexts(ctx context.Context, paths []string) ([]violation, err
 			readings = append(readings, r)
 		}
 	}
-	if len(readings) == 1 {
-		v.read(readings[0]) // here a panic reaches the hook, which lets the write through
-	} else {
-		var workers errgroup.Group
-		workers.SetLimit(runtime.GOMAXPROCS(0))
-		for batch := range slices.Chunk(readings, 32) {
-			workers.Go(func() error { return v.readAll(ctx, batch) })
-		}
-		if err := workers.Wait(); err != nil {
-			return nil, err
-		}
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for batch := range slices.Chunk(readings, 32) {
+		workers.Go(func() error { return v.readAll(ctx, batch) })
+	}
+	if err := workers.Wait(); err != nil {
+		return nil, err
 	}
 	var found []violation
 	for _, r := range readings {
+		if r.file == nil {
+			v.excusesIn(r.place.Path) // so that an unused one is noticed
+		}
 		for _, next := range r.found {
-			found = v.add(found, len(found), next)
+			found = v.add(found, next)
 		}
 	}
 	return found, nil
@@ -78,7 +79,13 @@ func (v *view) readingOf(path string) *reading {
 	return new(r)
 }
 
-func (v *view) readAll(ctx context.Context, batch []*reading) error {
+// readAll turns a panic into an error, since the hook cannot recover from one on this goroutine.
+func (v *view) readAll(ctx context.Context, batch []*reading) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("judge the text of files: %v\n%s", cause, debug.Stack())
+		}
+	}()
 	for _, r := range batch {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -117,11 +124,12 @@ func (v *view) judgeManifests(paths []string) []violation {
 		if m.Err != nil && v.graph != nil {
 			v.report.notice(SkippedFile, diag.Place{File: path}, "not all of it could be read: "+m.Err.Error(), "mend it, so that its dependencies are checked")
 		}
+		v.excusesIn(path) // so that an unused one is noticed
 		at := v.at(path)
 		for i := range common(at.scope, v.needs) {
 			if r := v.record.Rules[i]; sees(r, at, nil) {
 				for _, b := range r.Check.(rule.ManifestCheck).JudgeManifest(m) {
-					found = v.add(found, len(found), inFile(r, path, b))
+					found = v.add(found, inFile(r, path, b))
 				}
 			}
 		}

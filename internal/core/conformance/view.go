@@ -90,8 +90,7 @@ func (v *view) judgeFiles(ctx context.Context, paths []string) ([]violation, err
 	if err != nil {
 		return nil, err
 	}
-	files := v.files(paths)
-	for _, f := range files {
+	for _, f := range v.files(paths) {
 		found = v.judgeImports(f, found)
 	}
 	return append(found, v.judgeManifests(paths)...), nil
@@ -99,7 +98,7 @@ func (v *view) judgeFiles(ctx context.Context, paths []string) ([]violation, err
 
 // judgeImports appends the violations among one file's imports.
 func (v *view) judgeImports(f *graph.File, found []violation) []violation {
-	from, first := v.at(f.Path), len(found)
+	from := v.at(f.Path)
 	if len(from.scope) == 0 {
 		return found
 	}
@@ -117,7 +116,7 @@ func (v *view) judgeImports(f *graph.File, found []violation) []violation {
 			if whole := v.into(f, edge); whole != to && breaks(whole) {
 				blamed = whole // to take one more name from it is then nothing new
 			}
-			found = v.add(found, first, atImport(r, edge, blamed.Name(), c.Explain(&from.Node, &blamed.Node)))
+			found = v.add(found, atImport(r, edge, blamed.Name(), c.Explain(&from.Node, &blamed.Node)))
 		}
 	}
 	return found
@@ -128,9 +127,9 @@ func atImport(r *rule.Rule, edge *scan.Edge, subject string, b rule.Breach) viol
 	return violation{rule: r, key: baseline.Key{Rule: r.Name, Where: edge.File, Subject: subject}, Breach: b}
 }
 
-// add appends a violation unless it is waived, or its line has the same one among found[first:].
-func (v *view) add(found []violation, first int, next violation) []violation {
-	for i := len(found) - 1; i >= first && found[i].Line == next.Line; i-- {
+// add appends a violation unless it is waived, or is the same as one that was just found on its line.
+func (v *view) add(found []violation, next violation) []violation {
+	for i := len(found) - 1; i >= 0 && found[i].Line == next.Line && found[i].File == next.File; i-- {
 		if found[i].key == next.key {
 			return found
 		}

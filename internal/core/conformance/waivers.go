@@ -43,17 +43,19 @@ func (v *view) excusesIn(path string) []*excuse {
 		}
 	}
 	if v.earlier != nil && excuses != nil {
-		v.markAdded(excuses, slices.Clone(v.earlier(path)))
+		v.markAdded(excuses, v.earlier(path))
 	}
 	v.excuses[path] = excuses
 	return excuses
 }
 
 func (v *view) markAdded(excuses, earlier []*excuse) {
+	had := map[string]int{}
+	for _, x := range earlier {
+		had[x.Wording()]++
+	}
 	for _, x := range excuses {
-		if i := slices.IndexFunc(earlier, func(old *excuse) bool { return old.Same(&x.Waiver) }); i >= 0 {
-			earlier = slices.Delete(earlier, i, i+1)
-		} else {
+		if had[x.Wording()]--; had[x.Wording()] < 0 {
 			x.added, x.valid = true, x.valid && !v.options.RefuseNewWaivers
 		}
 	}
@@ -62,8 +64,14 @@ func (v *view) markAdded(excuses, earlier []*excuse) {
 // excuseFor returns the waiver that excuses a line from a rule, or nil. For the
 // file as a whole, which is line 0, the waiver may stand anywhere.
 func (v *view) excuseFor(r *rule.Rule, path string, line int) *excuse {
-	for _, x := range v.excusesIn(path) {
-		if (line == 0 || x.Covers == line) && x.valid && slices.Contains(x.Rules, r.Name) {
+	excuses := v.excusesIn(path)
+	if line > 0 {
+		start, _ := slices.BinarySearchFunc(excuses, line, func(x *excuse, line int) int { return x.Covers - line })
+		end, _ := slices.BinarySearchFunc(excuses, line+1, func(x *excuse, line int) int { return x.Covers - line })
+		excuses = excuses[start:end]
+	}
+	for _, x := range excuses {
+		if x.valid && slices.Contains(x.Rules, r.Name) {
 			return x
 		}
 	}

@@ -39,12 +39,7 @@ func (a *allow) limit() string {
 }
 
 func (a *allow) Allows(from, to *Node) bool {
-	if to.Package != "" && !a.limitsPackages() || a.to != nil && a.to.Has(to) {
-		return true
-	}
-	source, _ := a.from.member(from)
-	target, inside := a.from.member(to)
-	return inside && source == target
+	return to.Package != "" && !a.limitsPackages() || a.to != nil && a.to.Has(to) || a.from.together(from, to)
 }
 
 func (a *allow) Explain(from, to *Node) Breach {

@@ -38,9 +38,7 @@ func (p *public) Statement() string {
 }
 
 func (p *public) Allows(from, to *Node) bool {
-	owner, _ := p.of.member(to)
-	source, inside := p.of.member(from)
-	return inside && source.name == owner.name || p.through != nil && p.through.Has(to)
+	return p.of.together(from, to) || p.through != nil && p.through.Has(to)
 }
 
 func (p *public) Explain(_, to *Node) Breach {

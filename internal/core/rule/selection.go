@@ -129,6 +129,13 @@ func (s *Selection) member(n *Node) (member, bool) {
 	return member{}, false
 }
 
+// together reports whether two nodes are parts of one whole. Here the files that one glob picks by name are one.
+func (s *Selection) together(a, b *Node) bool {
+	x, hasA := s.member(a)
+	y, hasB := s.member(b)
+	return hasA && hasB && (x.name == y.name || x.selector == y.selector && x.name == a.Name())
+}
+
 // Overlaps reports whether the selection may pick some of an element's code.
 func (s *Selection) Overlaps(e *model.Element) bool {
 	switch {
@@ -161,47 +168,4 @@ func (s *Selection) meets(g, code glob.Glob, e *model.Element) bool {
 func below(p, dir string) bool {
 	rest, ok := strings.CutPrefix(p, dir)
 	return ok && (dir == "" || rest == "" || rest[0] == '/')
-}
-
-// words names the selection for a sentence, joining its parts with "and" or "or".
-func (s *Selection) words(conjunction string) string {
-	if s == nil {
-		return "any file"
-	}
-	names := make([]string, len(s.selectors))
-	for i, selector := range s.selectors {
-		names[i] = selector.Text
-	}
-	if s.not != nil {
-		return list(names, conjunction) + " (but not " + s.not.words("or") + ")"
-	}
-	return list(names, conjunction)
-}
-
-// list gives "a", "a or b", "a, b or c".
-func list(words []string, conjunction string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
-}
-
-func texts[S ~string](words []S) []string {
-	plain := make([]string, len(words))
-	for i, w := range words {
-		plain[i] = string(w)
-	}
-	return plain
-}
-
-// label names a node for a sentence: by the member, unless that is too wide to say anything.
-func (m member) label(n *Node) string {
-	switch {
-	case m.name != "" && m.name != "." && n.Package == "":
-		return m.name
-	case n.Element != nil:
-		return n.Element.ID
-	default:
-		return n.Name()
-	}
 }

@@ -21,7 +21,7 @@ import (
 // Waiver is one such comment.
 type Waiver struct {
 	Line, Column int
-	Covers       int // the line that it excuses
+	Covers       int // the line that it excuses; past the last if no code follows
 	Rules        []string
 	Reason       string
 	Until        time.Time // its last day; zero if it has none
@@ -33,9 +33,9 @@ func (w *Waiver) Expired(now time.Time) bool {
 	return !w.Until.IsZero() && !now.Before(w.Until.AddDate(0, 0, 1))
 }
 
-// Same reports whether two waivers say the same, wherever they stand.
-func (w *Waiver) Same(other *Waiver) bool {
-	return slices.Equal(w.Rules, other.Rules) && w.Reason == other.Reason && w.Until.Equal(other.Until) && w.Flaw == other.Flaw
+// Wording is the same for two waivers that say the same, wherever they stand.
+func (w *Waiver) Wording() string {
+	return fmt.Sprintf("%q %s %s %s", w.Rules, w.Until, w.Flaw, w.Reason)
 }
 
 // Read returns a file's waivers in order. spans is the outline's, in which only
@@ -60,6 +60,9 @@ func Read(src []byte, spans []scan.Span) []Waiver {
 			waivers[len(waivers)-waiting].Covers = number
 		}
 		offset += len(line)
+	}
+	for ; waiting > 0; waiting-- {
+		waivers[len(waivers)-waiting].Covers = number + 1
 	}
 	return waivers
 }

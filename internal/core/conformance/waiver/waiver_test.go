@@ -18,7 +18,7 @@ func TestRead(t *testing.T) {
 		{"a.tsx", "const a = <p>\n{/* abumi:allow x: why */}\n<b/></p>", `3 [x] "why"`},
 		{"a.ts", "// write abumi:allow x: why\nimport 'a'", ""},
 		{"a.ts", "// abumi:allowed x: why\nimport 'a'", ""},
-		{"a.ts", "// abumi:allow x: at the end", `0 [x] "at the end"`},
+		{"a.ts", "// abumi:allow x: at the end", `2 [x] "at the end"`},
 	} {
 		var got []string
 		for _, w := range waiver.Read([]byte(c.src), graph.LanguageOf(c.file).Outline(c.file, []byte(c.src)).Spans) {
@@ -34,7 +34,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("<!-- abumi:allow x until 2027-01-31: why -->\r\n<a/> # abumi:allow")
 	f.Fuzz(func(t *testing.T, src string) {
 		for _, w := range waiver.Read([]byte(src), waiver.LineComments([]byte(src))) {
-			if w.Flaw == "" && (w.Reason == "" || len(w.Rules) == 0) || w.Covers != 0 && w.Covers < w.Line {
+			if w.Flaw == "" && (w.Reason == "" || len(w.Rules) == 0) || w.Covers < w.Line {
 				t.Errorf("%q gives %+v", src, w)
 			}
 		}
