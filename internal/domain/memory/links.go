@@ -50,7 +50,10 @@ func (s shelf) resolve(ctx context.Context, target string) (Link, error) {
 		if e, err := record.Model.Find(name); err == nil {
 			return Link{target, ToElement, e.ID}, nil
 		}
-		if d, err := record.Decisions.Find(name); err == nil && d != nil {
+		if !strings.ContainsAny(name, "0123456789.") { // no ADR's number or file; finding the ADRs can take a walk of the tree
+			continue
+		}
+		if d, err := record.Decisions.Find(name); err == nil {
 			return Link{target, ToADR, d.Path}, nil
 		}
 	}
@@ -113,9 +116,6 @@ func (f *finder) withNeighbours(ctx context.Context, matches []Memory, allowed f
 	const top, each = 3, 3
 	all := slices.Clone(matches)
 	for _, match := range matches[:min(len(matches), top)] {
-		if err := f.connect(ctx, &match, f.loaded[match.ID]); err != nil {
-			return nil, err
-		}
 		var ids []string
 		for _, link := range slices.Concat(match.Links, match.Backlinks) {
 			if link.To == ToMemory && link.ID != match.ID && f.x.has(link.ID, allowed) {
@@ -127,8 +127,10 @@ func (f *finder) withNeighbours(ctx context.Context, matches []Memory, allowed f
 			return nil, err
 		}
 		for _, r := range rows {
-			f.loaded[r.ID] = r
 			neighbour := f.reader.read(ctx, r)
+			if err := f.connect(ctx, &neighbour, r); err != nil {
+				return nil, err
+			}
 			neighbour.Via, neighbour.Score = match.Name(), rounded(match.Score*viaWeight)
 			all = withNeighbour(all, neighbour)
 		}

@@ -57,12 +57,10 @@ func Recall(ctx context.Context, p *project.Project, q Query) (Recalled, error) 
 	if err != nil {
 		return Recalled{}, err
 	}
-	if f.text != "" {
-		if memories, err = f.withNeighbours(ctx, memories, allowed); err != nil {
-			return Recalled{}, err
-		}
+	if err = f.connectAll(ctx, memories); err == nil && f.text != "" {
+		memories, err = f.withNeighbours(ctx, memories, allowed)
 	}
-	return Recalled{memories, f.notice}, f.connectAll(ctx, memories)
+	return Recalled{memories, f.notice}, err
 }
 
 // About returns the memories for a briefing: those on the elements, inside them, on

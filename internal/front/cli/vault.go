@@ -1,5 +1,68 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+	"time"
 
-func vaultCommand(*App) *cobra.Command { return &cobra.Command{Use: "vault"} }
+	"github.com/spf13/cobra"
+
+	"abumi/internal/domain/memory"
+	"abumi/internal/domain/vault"
+)
+
+func vaultCommand(app *App) *cobra.Command {
+	cmd := &cobra.Command{Use: "vault", Short: "Share memory with an Obsidian vault", Example: "  abumi vault sync ~/vaults/shop"}
+	cmd.AddCommand(vaultSyncCommand(app))
+	return cmd
+}
+
+func vaultSyncCommand(app *App) *cobra.Command {
+	var watch bool
+	cmd := &cobra.Command{
+		Use:   "sync DIR",
+		Short: "Keep a folder of Markdown notes and memory in step, both ways",
+		Long: "Keep a folder of Markdown notes and memory in step, both ways. Every note in the folder becomes a memory.\n" +
+			"Deleting a note erases nothing. " + vault.Warning,
+		Example: "  abumi vault sync ~/vaults/shop --watch",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			call, err := app.Call()
+			if err != nil {
+				return err
+			}
+			ctx := cmd.Context()
+			by := memory.Actor{Name: call.Author(ctx), Person: true}
+			app.Say(vault.Warning)
+			if watch {
+				return vault.Watch(ctx, call.Project, args[0], by, time.Tick(time.Second), tellOfSyncs(app))
+			}
+			report, err := vault.Sync(ctx, call.Project, args[0], by)
+			if err == nil {
+				err = app.Print(report)
+			}
+			if err == nil && len(report.Skipped) > 0 {
+				return errFailed
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVarP(&watch, "watch", "w", false, "go on syncing until interrupted")
+	return cmd
+}
+
+// tellOfSyncs prints the first sync, and then those that have something new to say.
+func tellOfSyncs(app *App) func(vault.Report, error) {
+	var told string
+	return func(report vault.Report, err error) {
+		trouble := fmt.Sprint(report.Skipped, err)
+		if report.Quiet() && trouble == told {
+			return
+		}
+		if told = trouble; err == nil {
+			err = app.Print(report)
+		}
+		if err != nil {
+			app.Say("%s", describe(err))
+		}
+	}
+}
