@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"sync"
+	"time"
 
 	"abumi/internal/adapter/git"
 	"abumi/internal/base/diag"
@@ -20,12 +21,13 @@ import (
 
 func (v *reader) past() git.Past { return git.Past{Repo: v.p.Git, Dir: v.p.Root} }
 
-func (v *reader) fork(ctx context.Context, a anchor) string {
-	return answer(ctx, v, func() (string, error) { return v.past().Shared(ctx, a.Commit, a.At) }, "fork", a.Commit, v.p.Git.Head(ctx).Commit)
+// fork returns the last commit that the reader shares with one that was the writer's at some time, or "".
+func (v *reader) fork(ctx context.Context, commit string, at time.Time) string {
+	return answer(ctx, v, func() (string, error) { return v.past().Shared(ctx, commit, at) }, "fork", commit, v.p.Git.Head(ctx).Commit)
 }
 
 func (v *reader) changedFile(ctx context.Context, a anchor, file string) bool {
-	fork := v.fork(ctx, a)
+	fork := v.fork(ctx, a.Commit, a.At)
 	if fork == "" {
 		return true
 	}
@@ -39,7 +41,7 @@ func (v *reader) changedFile(ctx context.Context, a anchor, file string) bool {
 }
 
 func (v *reader) changedElement(ctx context.Context, a anchor, id string) bool {
-	fork := v.fork(ctx, a)
+	fork := v.fork(ctx, a.Commit, a.At)
 	if fork == "" {
 		return true
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"abumi/internal/base/text"
 )
@@ -61,44 +62,35 @@ func (v *reader) lacksWork(ctx context.Context, r *row) bool {
 	if r.Commit == "" || head.Commit == "" {
 		return false
 	}
-	written := anchor{At: r.Created}
-	written.Commit = r.Commit
 	work := r.Anchor.Work
-	if len(work) == 0 { // nothing changed during the session, so its commit is all there is to go by
-		return r.Branch != head.Branch && !v.holdsCommit(ctx, written)
+	if len(work) == 0 && r.Branch != head.Branch { // nothing changed during the session, so it was committed before
+		work = v.workUpTo(ctx, r.Commit, r.Created)
 	}
 	if v.shows(work, nil) {
 		return false
 	}
 	// It may have come in, and been rewritten since.
-	written.Commit = cmp.Or(r.Anchor.Base, r.Commit)
-	fork := v.fork(ctx, written)
-	if fork == "" {
-		return true
-	}
-	return !v.shows(work, answer(ctx, v, func() (lineSet, error) { return v.everAdded(ctx, fork, r) }, "added", head.Commit, r.ID))
+	fork := v.fork(ctx, cmp.Or(r.Anchor.Base, r.Commit), r.Created)
+	return fork == "" || !v.shows(work, answer(ctx, v, func() (lineSet, error) {
+		var paths []string
+		for _, w := range work {
+			paths = append(paths, w.Path)
+		}
+		lines, err := v.past().AddedLines(ctx, fork, paths)
+		return linesOf([]byte(strings.Join(lines, "\n"))), err
+	}, "added", head.Commit, r.ID))
 }
 
-// holdsCommit reports whether the reader's branch has a commit, or as after a squash, what it changed.
-func (v *reader) holdsCommit(ctx context.Context, written anchor) bool {
-	fork := v.fork(ctx, written)
-	if fork == written.Commit || fork == "" {
-		return true
+// workUpTo samples what a commit's side did after it forked from the reader's.
+func (v *reader) workUpTo(ctx context.Context, commit string, at time.Time) []fileWork {
+	fork := v.fork(ctx, commit, at)
+	if fork == commit || fork == "" {
+		return nil
 	}
-	work := answer(ctx, v, func() ([]fileWork, error) {
-		changed, err := v.past().ChangedBetween(ctx, fork, written.Commit)
-		return sampleWork(changed, v.linesAt(ctx, fork), v.linesAt(ctx, written.Commit)), err
-	}, "work", fork, written.Commit)
-	return len(work) == 0 || v.shows(work, nil)
-}
-
-func (v *reader) everAdded(ctx context.Context, fork string, r *row) (lineSet, error) {
-	var paths []string
-	for _, w := range r.Anchor.Work {
-		paths = append(paths, w.Path)
-	}
-	lines, err := v.past().AddedLines(ctx, fork, paths)
-	return linesOf([]byte(strings.Join(lines, "\n"))), err
+	return answer(ctx, v, func() ([]fileWork, error) {
+		changed, err := v.past().ChangedBetween(ctx, fork, commit)
+		return sampleWork(changed, v.linesAt(ctx, fork), v.linesAt(ctx, commit)), err
+	}, "work", fork, commit)
 }
 
 // shows reports whether half of the work or more is in the reader's files, or among the lines that were once.
