@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unique"
 
 	"abumi/internal/adapter/embed"
@@ -17,9 +18,10 @@ import (
 // index is a process's searchable copy of a project's active memories. It is
 // filled from committed rows alone, so it never holds what a rollback took back.
 type index struct {
-	db   store.Project
-	host *project.Host
-	work *worker
+	db      store.Project
+	host    *project.Host
+	work    *worker
+	retryAt atomic.Int64 // Unix milliseconds before which the backlog is left alone
 
 	mu         sync.RWMutex
 	clock      clock

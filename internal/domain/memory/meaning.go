@@ -64,17 +64,25 @@ func (x *index) backlog() int {
 // A failure leaves them to their words, and shows in [index.shortfall].
 func (x *index) catchUp(ctx context.Context) {
 	switch n := x.backlog(); {
-	case n == 0:
+	case n == 0 || x.host.Now().UnixMilli() < x.retryAt.Load():
 	case n <= embedNow && !store.Writing(ctx) && !x.work.busy():
 		ctx, cancel := context.WithTimeout(ctx, embedPatience)
 		defer cancel()
-		_, _ = x.embedSome(ctx, n)
+		x.tryEmbedding(ctx, n)
 	default:
-		x.work.start(func(ctx context.Context) bool {
-			n, err := x.embedSome(ctx, embedBatch)
-			return n > 0 && err == nil
-		})
+		x.work.start(func(ctx context.Context) bool { return x.tryEmbedding(ctx, embedBatch) })
 	}
+}
+
+// tryEmbedding reports whether it got any further. After a failure it lets some
+// time pass, so that an endpoint in trouble does not hold up every search.
+func (x *index) tryEmbedding(ctx context.Context, n int) bool {
+	const pause = time.Minute
+	done, err := x.embedSome(ctx, n)
+	if err != nil {
+		x.retryAt.Store(x.host.Now().Add(pause).UnixMilli())
+	}
+	return done > 0 && err == nil
 }
 
 // embedSome embeds up to n of the backlog and returns how many. It picks them in

@@ -121,8 +121,8 @@ func TestABacklogIsEmbeddedInTheBackground(t *testing.T) {
 	f := newShop(t)
 	f.addMany(80)
 	f.useModel("one")
-	for f.notice() != "" { // until the test's deadline
-		time.Sleep(time.Millisecond)
+	for strings.Contains(f.notice(), "until they are embedded") {
+		time.Sleep(10 * time.Millisecond)
 	}
 	f.wantFirst("marsupial", "Memo")
 }

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"abumi/internal/base/diag"
+	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
 	"abumi/internal/base/yamlfile"
 )
@@ -120,7 +121,8 @@ func values(n *yaml.Node) []string {
 	return all
 }
 
-// format returns the note's file. The properties that a person can edit come first.
+// format returns the note's file, with the properties that a person can edit first.
+// It fails rather than give one that reads back as another.
 func (n note) format() ([]byte, error) {
 	keys := []string{keyTitle, keyKind, keyElements, keyKeywords}
 	for _, key := range slices.Sorted(maps.Keys(n.own)) {
@@ -142,5 +144,9 @@ func (n note) format() ([]byte, error) {
 	if n.crlf {
 		content = strings.ReplaceAll(content, "\n", "\r\n")
 	}
-	return []byte(content), err
+	var mistakes diag.List
+	if again := parseNote("", []byte(content), &mistakes); err != nil || mistakes != nil || again.gist() != n.gist() {
+		return nil, fault.Invalid.Errorf("its properties cannot be written back as they are: make them plain keys and values")
+	}
+	return []byte(content), nil
 }

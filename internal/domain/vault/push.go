@@ -125,20 +125,19 @@ func (s *pass) write(path string, old *file, n note) (*file, error) {
 		n.others, n.crlf = old.others, old.crlf
 	}
 	data, err := n.format()
-	switch {
-	case err != nil:
-	case old == nil:
+	if err != nil {
+		return nil, s.passOver(cmp.Or(old, &file{path: path}), err)
+	}
+	if old == nil {
 		err = s.folder.create(path, data)
-	default:
+	} else {
 		err = s.folder.replace(old, data)
 	}
 	if err != nil {
 		return nil, failed("write", path, err)
 	}
 	s.report.Written = append(s.report.Written, path)
-	written := &file{path: path, data: data}
-	written.note = parseNote(path, data, &written.mistakes)
-	return written, nil
+	return &file{path: path, data: data, note: n}, nil
 }
 
 func (s *pass) remove(f *file) error {
