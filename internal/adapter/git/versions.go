@@ -98,11 +98,20 @@ func (r *Repo) versions(ctx context.Context, dir string, untracked bool, sides .
 		case len(meta) != 5 || meta[4] == "U":
 		case meta[0] == ":000000":
 			versions[path] = nil
-		case strings.HasPrefix(meta[0], ":100"):
+		case !strings.HasPrefix(meta[0], ":100"):
+		case isMedia(path):
+			versions[path] = []byte{}
+		default:
 			paths, blobs = append(paths, path), append(blobs, meta[2])
 		}
 	}
 	return versions, r.eachBlob(ctx, blobs, func(i int, content []byte) { versions[paths[i]] = content })
+}
+
+// isMedia knows by its name a file that is never text and may be large, and so reads as empty.
+func isMedia(path string) bool {
+	const extensions = " .png .jpg .jpeg .gif .webp .avif .ico .pdf .ttf .otf .woff .woff2 .mp3 .mp4 .mov .webm .zip .gz .jar .wasm "
+	return strings.Contains(extensions, " "+strings.ToLower(filepath.Ext(path))+" ")
 }
 
 // eachBlob reads all the blobs through one process.
@@ -141,7 +150,7 @@ func readBlob(out *bufio.Reader) ([]byte, error) {
 	var id string
 	var size int
 	if _, err := fmt.Sscanf(header, "%s blob %d", &id, &size); err != nil {
-		return nil, fmt.Errorf("the object %s", strings.TrimSpace(header))
+		return nil, fmt.Errorf("%q: this clone lacks a file of that commit, so fetch it in full", strings.TrimSpace(header))
 	}
 	content := []byte{}
 	if size <= maxBlob {

@@ -2,45 +2,13 @@ package conformance
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"abumi/internal/core/graph"
-	"abumi/internal/core/rule"
 	"abumi/internal/core/scan"
 )
 
-// tracer follows the chains of one transitive rule. It reads only the files that they can run through.
-type tracer struct {
-	*view
-	rule    *rule.Rule
-	check   rule.ChainCheck
-	stops   map[*place]*stop
-	pending []*stop // found, with their own imports still to follow
-	ends    []*stop
-}
-
-// stop is a file, folder or package on the way.
-type stop struct {
-	*place
-	end    bool   // it is one of the rule's targets
-	class  string // of an end
-	hither []*hop
-	// onward starts the shortest way to an end of the first class that can be reached, and of the last.
-	onward [2]*hop
-}
-
-type hop struct {
-	edge     *scan.Edge
-	from, to *stop
-}
-
-func (v *view) tracer(r *rule.Rule) *tracer {
-	return &tracer{view: v, rule: r, check: r.Check.(rule.ChainCheck), stops: map[*place]*stop{}}
-}
-
 // judgeChains finds the chains of two or more imports that start in the files.
-func (v *view) judgeChains(ctx context.Context, files []*graph.File, rules ruleSet) ([]violation, error) {
+func (v *view) judgeChains(ctx context.Context, files []*graph.File, rules ruleSet, narrow route) ([]violation, error) {
 	starts := map[int][]*graph.File{}
 	for _, f := range files {
 		for i := range common(v.at(f.Path).scope, rules) {
@@ -51,10 +19,10 @@ func (v *view) judgeChains(ctx context.Context, files []*graph.File, rules ruleS
 	}
 	var found []violation
 	for i := range rules.all() {
-		t := v.tracer(v.record.Rules[i])
+		t := v.tracer(i, narrow)
 		var first []*hop
 		for _, f := range starts[i] {
-			first = t.follow(f, &stop{place: v.at(f.Path)}, first)
+			first = t.follow(f, &stop{place: v.at(f.Path)}, t.start, first)
 		}
 		if err := t.explore(ctx); err != nil {
 			return nil, err
@@ -66,93 +34,6 @@ func (v *view) judgeChains(ctx context.Context, files []*graph.File, rules ruleS
 		}
 	}
 	return found, nil
-}
-
-// follow appends a hop for each import of the file that a chain can take.
-func (t *tracer) follow(f *graph.File, from *stop, hops []*hop) []*hop {
-	here := &t.at(f.Path).Node
-	for edge, p := range t.imports(f) {
-		if t.rule.SeesImport(here, &p.Node, edge.Kind) {
-			if to := t.stopAt(p); to != nil {
-				hops = append(hops, &hop{edge, from, to})
-			}
-		}
-	}
-	return hops
-}
-
-// stopAt returns nil where a chain cannot go: to another package, or into the
-// rule's scope, from where the rest of it is a shorter chain.
-func (t *tracer) stopAt(p *place) *stop {
-	s, known := t.stops[p]
-	switch {
-	case known:
-		return s
-	case t.check.Targets().Has(&p.Node):
-		s = &stop{place: p, end: true, class: t.check.Class(&p.Node)}
-		t.ends = append(t.ends, s)
-	case p.Package == "" && !t.check.Scope().Has(&p.Node):
-		s = &stop{place: p}
-		t.pending = append(t.pending, s)
-	}
-	t.stops[p] = s
-	return s
-}
-
-// explore goes forward from the pending stops as far as chains lead, and then back from the ends.
-func (t *tracer) explore(ctx context.Context) error {
-	var hops []*hop
-	for ; len(t.pending) > 0 && ctx.Err() == nil; t.pending = t.pending[1:] {
-		s := t.pending[0]
-		hops = hops[:0]
-		for _, f := range t.files(t.reached(s.place)) {
-			if t.rule.Sees(&t.at(f.Path).Node, f) {
-				hops = t.follow(f, s, hops)
-			}
-		}
-		for _, h := range hops {
-			h.to.hither = append(h.to.hither, h)
-		}
-	}
-	slices.SortStableFunc(t.ends, func(a, b *stop) int { return strings.Compare(a.class, b.class) })
-	t.spread(0)
-	slices.Reverse(t.ends)
-	t.spread(1)
-	return ctx.Err()
-}
-
-// reached returns the files that an import of the place brings in.
-func (v *view) reached(p *place) []string {
-	if p.Folder == "" {
-		return []string{p.Path}
-	}
-	return v.scanner.Reached(scan.Edge{Target: p.Folder, Anchor: p.Path})
-}
-
-// spread sets onward[way] breadth first from each class of ends in turn. A stop keeps the first that gets to it.
-func (t *tracer) spread(way int) {
-	var queue []*stop
-	for i, end := range t.ends {
-		if queue = append(queue, end); i+1 < len(t.ends) && t.ends[i+1].class == end.class {
-			continue
-		}
-		for ; len(queue) > 0; queue = queue[1:] {
-			for _, h := range queue[0].hither {
-				if h.from.onward[way] == nil {
-					h.from.onward[way] = h
-					queue = append(queue, h.from)
-				}
-			}
-		}
-	}
-}
-
-// way returns the hops from a stop to its end; nil if it reaches none.
-func (s *stop) way(way int) (hops []*hop) {
-	for h := s.onward[way]; h != nil; h = h.to.onward[way] {
-		hops = append(hops, h)
-	}
-	return hops
 }
 
 // judge returns the violation that starts with the hop, if there is one.
@@ -178,13 +59,24 @@ func (t *tracer) judge(first *hop) (violation, bool) {
 	return violation{}, false
 }
 
-// reach returns the first and the last class of ends that a chain through the file comes to; nil if none does.
-func (v *view) reach(ctx context.Context, r *rule.Rule, path string) ([]string, error) {
-	t := v.tracer(r)
-	s := t.stopAt(v.at(path))
-	if err := t.explore(ctx); err != nil || s == nil || s.onward[0] == nil {
-		return nil, err
+// reach returns classes of the ends that chains through the file come to, among them the first and the last.
+func (t *tracer) reach(ctx context.Context, f *graph.File) (classes []string, err error) {
+	if f == nil {
+		return nil, nil
 	}
-	first, last := s.way(0), s.way(1)
-	return []string{first[len(first)-1].to.class, last[len(last)-1].to.class}, nil
+	here := t.at(f.Path)
+	if t.check.Scope().Has(&here.Node) || t.check.Targets().Has(&here.Node) || !t.rule.Sees(&here.Node, f) {
+		return nil, nil
+	}
+	first := t.follow(f, &stop{place: here}, t.start, nil)
+	err = t.explore(ctx)
+	for _, h := range first {
+		for way := range h.to.onward {
+			hops := append([]*hop{h}, h.to.way(way)...)
+			if last := hops[len(hops)-1].to; last.end {
+				classes = append(classes, last.class)
+			}
+		}
+	}
+	return classes, err
 }

@@ -97,8 +97,8 @@ func (c *change) addedInFiles(ctx context.Context) ([]violation, error) {
 	if err != nil {
 		return nil, err
 	}
-	oldChains, err := c.before.judgeChains(ctx, c.before.files(c.formerFiles(chains)), c.transitive)
-	c.old = append(c.old, oldChains...)
+	old, err := c.oldChains(ctx, chains)
+	c.old = append(c.old, old...)
 	return append(found, chains...), err
 }
 

@@ -13,11 +13,7 @@ import (
 // Check judges all the code that the scanner reads. It writes nothing but caches.
 func Check(ctx context.Context, rec *record.Record, s *graph.Scanner, options Options) (*Report, error) {
 	v := newEngine(rec, options).view(s)
-	found, err := v.judgeAll(ctx)
-	if err != nil {
-		return nil, err
-	}
-	accepted, err := v.ledger()
+	found, accepted, err := v.judgeWhole(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -46,11 +42,7 @@ type Debt struct {
 // Survey finds every violation that no waiver excuses, for writing a baseline.
 func Survey(ctx context.Context, rec *record.Record, s *graph.Scanner, options Options) (*Debt, error) {
 	v := newEngine(rec, options).view(s)
-	found, err := v.judgeAll(ctx)
-	if err != nil {
-		return nil, err
-	}
-	accepted, err := v.ledger()
+	found, accepted, err := v.judgeWhole(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -73,10 +65,15 @@ func Survey(ctx context.Context, rec *record.Record, s *graph.Scanner, options O
 	return &d, nil
 }
 
-func (v *view) ledger() (*ledger, error) {
+// judgeWhole returns every violation, and the baseline to set them against.
+func (v *view) judgeWhole(ctx context.Context) ([]violation, *ledger, error) {
 	accepted, err := openLedger(v.record.Tree)
+	if err != nil {
+		return nil, nil, err
+	}
 	accepted.follow(v.tree)
-	return accepted, err
+	found, err := v.judgeAll(ctx)
+	return found, accepted, err
 }
 
 // everyPath scans the whole tree, and returns the files that were asked for and that some rule could judge.
@@ -105,12 +102,14 @@ func (v *view) judgeAll(ctx context.Context) ([]violation, error) {
 	}
 	files := v.files(paths)
 	v.report.Files = len(files)
-	chains, err := v.judgeChains(ctx, files, v.transitive)
+	chains, err := v.judgeChains(ctx, files, v.transitive, route{})
 	if err != nil {
 		return nil, err
 	}
 	w := v.weave(newWeb(), v.graph.Files, v.cycles)
-	v.saveSummary(w)
+	if v.dropSummary(reachSummary); v.coarse() != nil {
+		v.saveSummary(linkSummary, v.leadsOf(w.ordered, false))
+	}
 	inProject := slices.DeleteFunc(judgeProject(v.record.Rules, v.tree), func(next violation) bool { return !v.wanted(next.File) })
 	return slices.Concat(found, chains, v.judgeCycles(w), inProject), nil
 }

@@ -94,7 +94,7 @@ func (c *change) closedInScan(ctx context.Context, added []*link) ([]violation, 
 		return nil, err
 	}
 	had := c.before.weave(newWeb(), c.before.graph.Files, c.coarse())
-	c.before.saveSummary(had)
+	c.before.saveSummary(linkSummary, c.leadsOf(had.ordered, false))
 	c.before.extendSummary(added)
 	added = slices.DeleteFunc(slices.Clone(added), func(l *link) bool { return c.existed(had, l) })
 	if len(added) == 0 {
@@ -108,7 +108,7 @@ func (c *change) closedInScan(ctx context.Context, added []*link) ([]violation, 
 // closedInSummary reads only the files that the summary points to. It is not
 // sure if there is no summary, or if one of those files no longer bears it out.
 func (c *change) closedInSummary(added []*link) (found []violation, sure bool) {
-	leads, ok := c.before.loadSummary()
+	leads, ok := c.before.loadSummary(linkSummary)
 	if !ok {
 		return nil, false
 	}

@@ -112,7 +112,7 @@ func TestRandomEdits(t *testing.T) {
 	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		w, cache := &world{padding: files{}}, ""
-		if seed%4 == 0 { // large enough to be given a summary
+		if seed%2 == 0 { // large enough to be given a summary
 			cache = t.TempDir()
 			for i := range 200 {
 				w.padding[fmt.Sprintf("padding/p%d.ts", i)] = ""

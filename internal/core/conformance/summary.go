@@ -14,20 +14,27 @@ import (
 	"abumi/internal/core/rule"
 )
 
-// A summary lets a write be judged for cycles among elements without scanning
-// the project. It is a file in the cache that lists each link, with one file
-// that makes it. A whole scan writes it, and each write that makes a new link appends that.
+// A summary lets a write be judged for cycles and chains without scanning the
+// project. It is a file in the cache that says where to look, and no more: every
+// import of a cycle or a chain is confirmed against its file before that is reported.
 //
-// It only says where to look. Every link of a cycle is confirmed against its
-// file before the cycle is reported. What it can do is miss a link that was
-// made behind abumi's back, so it is trusted only for a while, and only where scanning would be slow.
+// What it can do is miss an import that was added behind abumi's back. So it
+// is trusted only for a while, and only where scanning would be slow.
+type summary string
+
 const (
-	summaryName     = "links"
+	// linkSummary has each link among elements or folders, with one file that makes
+	// it. A whole scan writes it, and a write that makes a new link appends that.
+	linkSummary summary = "links"
+	// reachSummary has the files from which a transitive rule's ends can be reached.
+	// The first write that needs it makes it; a whole check, or a write that adds to it, drops it.
+	reachSummary summary = "reach"
+
 	summaryLifetime = 10 * time.Minute
 	summaryMinFiles = 200
 )
 
-// lead is one line of the summary.
+// lead is one line of a summary.
 type lead struct {
 	rule     int
 	from, to string
@@ -58,8 +65,8 @@ func (e *engine) summaryHeader() string {
 		add(element.Code...)
 		add(element.Tags...)
 	}
-	for _, r := range e.record.Rules {
-		if add(r.Name); r.Kind == "acyclic" {
+	for i, r := range e.record.Rules {
+		if add(r.Name); e.cycles.has(i) || r.Transitive {
 			add(r.Statement())
 			for _, s := range r.Selectors {
 				add(s.Text)
@@ -71,45 +78,51 @@ func (e *engine) summaryHeader() string {
 	return fmt.Sprintf("1 %x\n", sum.Sum64())
 }
 
-func (v *view) summaryFile() string {
+func (v *view) summaryFile(s summary) string {
 	if v.scanner.CacheDir() == "" {
 		return ""
 	}
-	return filepath.Join(v.scanner.CacheDir(), summaryName)
+	return filepath.Join(v.scanner.CacheDir(), string(s))
 }
 
-func appendLead(b []byte, l *link, proposed bool) []byte {
-	for _, field := range [...]string{strconv.Itoa(l.from.rule), l.from.name, l.to.name, l.edge.File} {
-		b = append(append(b, field...), 0)
+func appendLeads(b []byte, leads []lead) []byte {
+	for _, l := range leads {
+		for _, field := range [...]string{strconv.Itoa(l.rule), l.from, l.to, l.file} {
+			b = append(append(b, field...), 0)
+		}
+		if l.proposed {
+			b = append(b, '?')
+		}
+		b = append(b, 0, '\n')
 	}
-	if proposed {
-		b = append(b, '?')
-	}
-	return append(b, 0, '\n')
+	return b
 }
 
-// saveSummary stores the web of the whole graph. A summary that cannot be written is done without.
-func (v *view) saveSummary(w *web) {
-	file, coarse := v.summaryFile(), v.coarse()
-	if file == "" || coarse == nil {
-		return
-	}
-	if len(v.graph.Files) < summaryMinFiles {
-		_ = os.Remove(file)
-		return
-	}
-	b := []byte(v.summaryHeader())
-	for _, l := range w.ordered {
+// leadsOf returns a lead for each link that counts, under a rule that [linkSummary] serves.
+func (e *engine) leadsOf(links []*link, proposed bool) (leads []lead) {
+	coarse := e.coarse()
+	for _, l := range links {
 		if l.counts() && coarse.has(l.from.rule) {
-			b = appendLead(b, l, false)
+			leads = append(leads, lead{l.from.rule, l.from.name, l.to.name, l.edge.File, proposed})
 		}
 	}
-	_ = graph.WriteCacheFile(file, append([]byte(strconv.FormatInt(v.options.Now.Unix(), 10)+" "), b...))
+	return leads
 }
 
+// saveSummary stores what a scan of the whole graph has found. A summary that cannot be written is done without.
+func (v *view) saveSummary(s summary, leads []lead) {
+	if file := v.summaryFile(s); file == "" || len(v.graph.Files) < summaryMinFiles {
+		v.dropSummary(s)
+	} else {
+		_ = graph.WriteCacheFile(file, appendLeads(fmt.Appendf(nil, "%d %s", v.options.Now.Unix(), v.summaryHeader()), leads))
+	}
+}
+
+func (v *view) dropSummary(s summary) { _ = os.Remove(v.summaryFile(s)) } // as a rule there is none
+
 // loadSummary reports false if there is no summary that can be trusted.
-func (v *view) loadSummary() ([]lead, bool) {
-	data, _ := os.ReadFile(v.summaryFile())
+func (v *view) loadSummary(s summary) ([]lead, bool) {
+	data, _ := os.ReadFile(v.summaryFile(s))
 	stamp, data, _ := bytes.Cut(data, []byte(" "))
 	seconds, _ := strconv.ParseInt(string(stamp), 10, 64)
 	if age := v.options.Now.Sub(time.Unix(seconds, 0)); age < -time.Minute || age > summaryLifetime {
@@ -125,21 +138,18 @@ func (v *view) loadSummary() ([]lead, bool) {
 		n, err := strconv.Atoi(fields[0])
 		leads = append(leads, lead{n, fields[1], fields[2], fields[3], fields[4] != ""})
 		rest, ok = strings.CutPrefix(rest, "\n")
-		ok = ok && err == nil && n >= 0 && v.cycles.has(n)
+		ok = ok && err == nil && n >= 0 && n < len(v.record.Rules)
 	}
 	return leads, ok
 }
 
-// extendSummary appends links in one write, so that the lines of several hooks do not mix.
+// extendSummary appends to [linkSummary] in one write, so that the lines of several hooks do not mix.
 func (v *view) extendSummary(links []*link) {
-	var b []byte
-	for _, l := range links {
-		b = appendLead(b, l, true)
-	}
+	b := appendLeads(nil, v.leadsOf(links, true))
 	if b == nil {
 		return
 	}
-	if f, err := os.OpenFile(v.summaryFile(), os.O_WRONLY|os.O_APPEND, 0); err == nil {
+	if f, err := os.OpenFile(v.summaryFile(linkSummary), os.O_WRONLY|os.O_APPEND, 0); err == nil {
 		_, _ = f.Write(b) // a torn line makes the next reader scan afresh
 		_ = f.Close()
 	}
