@@ -54,7 +54,7 @@ func topicNamed(name string) topic {
 	switch name {
 	case "title", "name", "タイトル", "件名":
 		return titleTopic
-	case "status", "state", "currentstatus", "decisionstatus", "adrstatus", "ステータス", "状態", "状況":
+	case "status", "state", "currentstatus", "decisionstatus", "adrstatus", "ステータス", "状態", "状況", "estado", "statut", "状态", "상태":
 		return statusTopic
 	case "date", "decisiondate", "created", "日付", "決定日", "作成日":
 		return dateTopic

@@ -71,6 +71,29 @@ func TestStatusWords(t *testing.T) {
 	}
 }
 
+func TestLooseStatuses(t *testing.T) {
+	for content, want := range map[string]Status{
+		"# T\n**Status**\n\nProposed\n":                        Proposed,
+		"# T\nStatus:\n- Rejected\n":                           Rejected,
+		"# T\n## Status - Draft\n":                             Proposed,
+		"# T\nDate: 2020-01-02 | Status: Deprecated\n":         Deprecated,
+		"# T\n## Context\nText.\n\n_Status_: rejected\n":       Rejected,
+		"# T\n![Status: proposed](https://x.test/badge.svg)\n": Proposed,
+		"# T\n> **DEPRECATED**: see the wiki\n":                Deprecated,
+		"# T\nThis ADR has been withdrawn.\n":                  Rejected,
+		"# [Superseded] T\nStatus: accepted\n":                 Superseded,
+		"# T\n## Estado\nPropuesto\n":                          Proposed,
+		"# T\nDeprecated endpoints are removed.\n## Decision\nStatus codes of rejected calls are 4xx.\n- Rejected: a queue\n": Accepted,
+	} {
+		if d := parse("adr/0001-a.md", []byte(content))[0]; d.Status != want {
+			t.Errorf("%q is %s, want %s", content, d.Status, want)
+		}
+	}
+	if d := parse("adr/rejected/0001-a.md", []byte("# T\n"))[0]; d.Status != Rejected {
+		t.Errorf("one in the folder for the rejected is %s", d.Status)
+	}
+}
+
 func TestLinksAndBinding(t *testing.T) {
 	log := Open(tree.Memory(kinds(t)), nil)
 	old, err := log.Find("6")

@@ -76,8 +76,8 @@ func (doc *document) decision(n name) *Decision {
 	}
 	doc.readTitle(d, n)
 	doc.readLinks(d)
-	status := doc.values(statusTopic)
-	d.Status = readStatus(status)
+	status := doc.statusLines()
+	d.Status = readStatus(slices.Concat(status, marks(doc.path, d.Title)))
 	if len(status) > 0 {
 		d.RawStatus = text.Clip(text.Line(strings.Join(status, " ")), 300)
 	}
@@ -153,7 +153,7 @@ func readDate(values []string) string {
 	if m := yearFirst().FindStringSubmatch(written); m != nil {
 		return fmt.Sprintf("%s-%02s-%02s", m[1], m[2], m[3])
 	}
-	for _, layout := range []string{"2 January 2006", "January 2, 2006", "2 Jan 2006", "Jan 2, 2006", "2-Jan-2006", "20060102"} {
+	for _, layout := range []string{"2 January 2006", "January 2, 2006", "2 Jan 2006", "Jan 2, 2006", "2-Jan-2006", "2-January-2006", "20060102"} {
 		if day, err := time.Parse(layout, written); err == nil {
 			return day.Format(time.DateOnly)
 		}

@@ -137,7 +137,8 @@ func wordStatus(phrase []string) Status {
 	}
 	switch phrase[0] {
 	case "accepted", "approved", "adopted", "implemented", "active", "agreed", "decided", "done", "final", "finalized",
-		"complete", "completed", "ratified", "amended", "enacted", "accept":
+		"complete", "completed", "ratified", "amended", "enacted", "accept",
+		"akzeptiert", "angenommen", "aceptado", "aceptada", "aceito", "accepté", "acceptée", "已接受", "已采纳", "승인", "승인됨":
 		return Accepted
 	case "proposed", "proposal", "draft", "drafted", "pending", "open", "wip", "rfc", "review", "discussion", "discussing",
 		"undecided", "deferred", "postponed", "tbd", "provisional", "unapproved":

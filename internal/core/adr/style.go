@@ -124,7 +124,9 @@ func (s *style) learn(t tree.Tree, neighbours []*Decision) error {
 			s.outline = s.head
 		}
 		s.width = len(s.name.digits)
-		s.ending = d.Path[strings.LastIndex(d.Path, s.name.stem)+len(s.name.stem):]
+		if s.ending = path.Ext(d.Path); s.name.stem+s.ending != path.Base(d.Path) {
+			s.ending = "/" + path.Base(d.Path)
+		}
 	}
 	return nil
 }

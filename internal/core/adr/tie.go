@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"abumi/internal/core/model"
 )
@@ -94,8 +95,7 @@ func textTies(d *Decision, paths *pathIndex, names *nameIndex) []Tie {
 	byName := names.find(d.Title, true)
 	for _, l := range d.prose() {
 		for _, t := range terms(l.text, path.Dir(d.Path)) {
-			// A link to another page says nothing of the element that the docs belong to.
-			if e := paths.named(t); e != nil && !isDocument(t.text) {
+			if e := paths.named(t); e != nil && !isReading(t.text) {
 				byPath = append(byPath, Tie{Element: e, By: ByPath, Evidence: t.text})
 			}
 		}
@@ -104,6 +104,11 @@ func textTies(d *Decision, paths *pathIndex, names *nameIndex) []Tie {
 		}
 	}
 	return append(byPath, byName...)
+}
+
+// isReading reports whether a path is a page or a picture, which says nothing of the element that the docs belong to.
+func isReading(file string) bool {
+	return isDocument(file) || slices.Contains([]string{".png", ".svg", ".jpg", ".jpeg", ".gif", ".pdf"}, strings.ToLower(path.Ext(file)))
 }
 
 // OfDecision returns the ties of a decision, the surest first.

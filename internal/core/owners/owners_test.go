@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
@@ -132,7 +133,7 @@ func FuzzRules(f *testing.F) {
 	f.Add(gitHubFile, "app/[id]/page.tsx")
 	f.Add(gitLabFile, "docs/api.md")
 	f.Fuzz(func(t *testing.T, content, file string) {
-		if slices.Contains(strings.Split(file, "/"), "") || strings.ContainsRune(content+file, '\ufffd') {
+		if slices.Contains(strings.Split(file, "/"), "") || !utf8.ValidString(file) {
 			return
 		}
 		lines := strings.Split(content, "\n")

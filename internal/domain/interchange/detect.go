@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"abumi/internal/base/fault"
+	"abumi/internal/base/text"
 	"abumi/internal/domain/interchange/backstage"
 	"abumi/internal/domain/interchange/flat"
 	"abumi/internal/domain/interchange/likec4"
@@ -38,7 +39,7 @@ func read(files fs.FS, name string) (format string, s *sketch.Sketch, err error)
 		s, err = backstage.Read(files, []string{name})
 		return "Backstage", s, err
 	}
-	return "", nil, unknownFormat(name)
+	return "", nil, unknownFormat(name, data)
 }
 
 func readJSON(files fs.FS, name string, data []byte) (format string, s *sketch.Sketch, err error) {
@@ -63,11 +64,16 @@ func readJSON(files fs.FS, name string, data []byte) (format string, s *sketch.S
 		s, err = backstage.Read(files, []string{name})
 		return "Backstage", s, err
 	}
-	return "", nil, unknownFormat(name)
+	return "", nil, unknownFormat(name, data)
 }
 
-func unknownFormat(name string) error {
-	return fault.Invalid.Errorf("%s is in no format that abumi imports: give Structurizr DSL or JSON, LikeC4's JSON export or a Backstage catalogue", name)
+func unknownFormat(name string, data []byte) error {
+	first, _, _ := strings.Cut(strings.TrimSpace(string(data)), "\n")
+	if first == "" {
+		return fault.Invalid.Errorf("%s is empty: export it again", name)
+	}
+	return fault.Invalid.Errorf("%s, which starts with %s, is in no format that abumi imports: give Structurizr DSL or JSON, LikeC4's JSON export or a Backstage catalogue",
+		name, text.Quote(text.Clip(first, 40)))
 }
 
 func hasLine(data []byte, prefix string) bool {
