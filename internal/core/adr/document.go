@@ -26,7 +26,7 @@ func readDocument(file string, data []byte) *document {
 	front, meta := readFrontMatter(content)
 	body := content[len(front):]
 	doc := &document{path: file, front: front, body: body, meta: meta}
-	doc.index(readLines(body, 1+strings.Count(front, "\n"), isAsciiDoc(file)))
+	doc.index(readLines(body, 1+strings.Count(front, "\n"), isASCIIDoc(file)))
 	return doc
 }
 

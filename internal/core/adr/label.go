@@ -78,7 +78,7 @@ func topicNamed(name string) topic {
 		return elementsTopic
 	case "files", "paths":
 		return filesTopic
-	case "supersedes", "supercedes", "replaces", "obsoletes", "置換対象": //nolint:misspell // adr-tools writes it so
+	case "supersedes", "supercedes", "replaces", "obsoletes", "置換対象": // adr-tools spells it with a c
 		return supersedesTopic
 	case "supersededby", "supercededby", "replacedby", "obsoletedby", "後継":
 		return supersededByTopic

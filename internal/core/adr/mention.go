@@ -33,7 +33,7 @@ func (d *Decision) Mentions() []Mention {
 
 // prose returns the lines in which the decision speaks of the project as it is or will be.
 func (d *Decision) prose() []line {
-	all := readLines(d.Body, max(d.bodyLine, 1), isAsciiDoc(d.Path))
+	all := readLines(d.Body, max(d.bodyLine, 1), isASCIIDoc(d.Path))
 	var lines []line
 	for i := 0; i < len(all); i++ {
 		if l := all[i]; l.heading > 1 && topicOf(l.text) == optionsTopic {
@@ -51,32 +51,45 @@ type term struct {
 	marked bool // its author set it apart, as code or as a link
 }
 
-var markedText = lazyRegexp("`+([^`]+)`+|\\]\\(<?([^()\\s>]+)[^()]*\\)|[a-z]+://[^\\s)>]+")
-
 // terms returns the code spans, links and punctuated or mixed-case words of a line in folder dir.
 func terms(s, dir string) []term {
-	s = unstruck(s)
 	var found []term
-	at := 0
-	if strings.ContainsAny(s, "`]:") {
-		for _, m := range markedText().FindAllStringSubmatchIndex(s, -1) {
-			found = appendBare(found, s[at:m[0]])
+	parts := strings.Split(unstruck(s), "`")
+	for i, part := range parts {
+		if i%2 == 1 && i+1 < len(parts) {
+			found = appendSpan(found, part)
+			continue
+		}
+		at := 0
+		for _, m := range addresses(part) {
+			found = appendBare(found, part[at:m[0]])
 			if at = m[1]; m[2] >= 0 {
-				found = appendSpan(found, s[m[2]:m[3]])
-			} else if m[4] >= 0 {
-				found = appendTarget(found, s[m[4]:m[5]], dir)
+				found = appendTarget(found, part[m[2]:m[3]], dir)
 			}
 		}
+		found = appendBare(found, part[at:])
 	}
-	return appendBare(found, s[at:])
+	return found
 }
 
-var lineSuffix = lazyRegexp(`(?::\d+(?:[-:]\d+)?|#L\d+.*|\(\))$`)
+var address = lazyRegexp(`\]\(<?([^()\s>]+)[^()]*\)|[a-z]+://[^\s)>]+`)
+
+// addresses returns where the URLs and the targets of links are in s; a target is the first submatch.
+func addresses(s string) [][]int {
+	if !strings.Contains(s, "](") && !strings.Contains(s, "://") {
+		return nil
+	}
+	return address().FindAllStringSubmatchIndex(s, -1)
+}
 
 func appendSpan(found []term, span string) []term {
-	span = lineSuffix().ReplaceAllString(strings.TrimSpace(span), "")
-	if span == "" || strings.Contains(span, "://") || strings.ContainsFunc(span, func(r rune) bool { return !unicode.IsLetter(r) && !inTerm(r) && !strings.ContainsRune("[]:", r) }) {
-		return found // a command or an expression
+	span, _, _ = strings.Cut(strings.TrimSuffix(strings.TrimSpace(span), "()"), "#L")
+	if name, lines, ok := strings.Cut(span, ":"); ok && strings.Trim(lines, "0123456789:-") == "" {
+		span = name
+	}
+	isExpression := strings.ContainsFunc(span, func(r rune) bool { return !inTerm(r) && !unicode.IsLetter(r) && !strings.ContainsRune("[]:", r) })
+	if span == "" || isExpression || strings.Contains(span, "://") {
+		return found
 	}
 	return append(found, term{strings.TrimPrefix(span, "./"), true})
 }

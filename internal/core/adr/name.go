@@ -116,7 +116,7 @@ func isDocument(file string) bool {
 	return false
 }
 
-func isAsciiDoc(file string) bool { return strings.HasPrefix(strings.ToLower(path.Ext(file)), ".a") }
+func isASCIIDoc(file string) bool { return strings.HasPrefix(strings.ToLower(path.Ext(file)), ".a") }
 
 // isIndex reports whether a file of this stem speaks for its folder, in any language ("README.ja").
 func isIndex(stem string) bool {

@@ -57,7 +57,7 @@ func (s *style) titleLine(file string, p Proposal) string {
 
 func headingLine(file string, level int, title string) string {
 	switch {
-	case isAsciiDoc(file):
+	case isASCIIDoc(file):
 		return strings.Repeat("=", level) + " " + title
 	case strings.EqualFold(path.Ext(file), ".rst"):
 		return title + "\n" + strings.Repeat("=-"[min(level, 2)-1:][:1], max(len(title), 3))

@@ -143,11 +143,11 @@ func wordStatus(phrase []string) Status {
 	case "proposed", "proposal", "draft", "drafted", "pending", "open", "wip", "rfc", "review", "discussion", "discussing",
 		"undecided", "deferred", "postponed", "tbd", "provisional", "unapproved":
 		return Proposed
-	case "rejected", "declined", "withdrawn", "abandoned", "cancelled", "canceled", "dropped", "denied": //nolint:misspell // both spellings occur
+	case "rejected", "declined", "withdrawn", "abandoned", "cancelled", "canceled", "dropped", "denied":
 		return Rejected
 	case "deprecated", "obsolete", "obsoleted", "retired", "archived", "reverted", "revoked", "inactive", "outdated":
 		return Deprecated
-	case "superseded", "superceded", "replaced": //nolint:misspell // adr-tools writes it so
+	case "superseded", "superceded", "replaced": // adr-tools spells it with a c
 		return Superseded
 	}
 	return ""

@@ -1,8 +1,8 @@
 package adr
 
 import (
+	"cmp"
 	"path"
-	"slices"
 	"strings"
 )
 
@@ -12,12 +12,18 @@ func (doc *document) statusLines() []string {
 	if lines := doc.values(statusTopic); len(lines) > 0 {
 		return lines
 	}
+	underTitle := true
 	for i, l := range doc.lines {
-		if l.code || i == doc.title || len(l.text) > 300 {
+		if l.code || i == doc.title || l.text == "" || len(l.text) > 300 {
 			continue
 		}
-		if value := doc.looseStatus(i); readsAsStatus(value) {
+		if value := doc.looseField(i); readsAsStatus(value) {
 			return []string{value}
+		}
+		if underTitle = underTitle && l.heading == 0 && i < doc.title+6; underTitle {
+			if m := banner().FindStringSubmatch(plain(l.text)); m != nil {
+				return m[1:]
+			}
 		}
 	}
 	return nil
@@ -30,32 +36,32 @@ var (
 	titleMark   = lazyRegexp(`(?i)[\[(（【]\s*(super[sc]eded|deprecated|rejected|withdrawn|obsolete|draft|proposed|wip|廃止|却下|提案中)\s*[\])）】]`)
 )
 
-// looseStatus reads "Status - Draft", a label with its value on a later line, or a banner under the title.
-func (doc *document) looseStatus(i int) string {
-	s := plain(doc.lines[i].text)
-	if at := statusLabel().FindStringIndex(s); at != nil {
-		if value := s[at[1]:]; value != "" {
-			return value
-		}
-		for _, l := range doc.lines[i+1 : min(i+4, len(doc.lines))] {
-			if strings.TrimSpace(l.text) != "" {
-				return l.text
-			}
-		}
+// looseField reads "Status - Draft" on line i, or the label alone with its value on a later line.
+func (doc *document) looseField(i int) string {
+	s := doc.lines[i].text
+	if !strings.Contains(strings.ToLower(s), "status") && !strings.Contains(s, "ステータス") {
+		return ""
 	}
-	if m := banner().FindStringSubmatch(s); m != nil && i < doc.title+6 && doc.lines[i].heading == 0 &&
-		!slices.ContainsFunc(doc.lines[min(doc.title+1, i):i], func(l line) bool { return l.heading > 0 }) {
-		return m[1]
+	s = plain(s)
+	at := statusLabel().FindStringIndex(s)
+	if at == nil {
+		return ""
 	}
-	return ""
+	value := s[at[1]:]
+	for _, l := range doc.lines[i+1 : min(i+4, len(doc.lines))] {
+		value = cmp.Or(value, strings.TrimSpace(l.text))
+	}
+	return value
 }
 
 // marks returns the statuses that are put on a decision from outside its text:
 // "[Deprecated]" in its title, or a folder such as "rejected".
 func marks(file, title string) []string {
 	var found []string
-	if m := titleMark().FindStringSubmatch(title); m != nil {
-		found = append(found, m[1])
+	if strings.ContainsAny(title, "[(（【") {
+		for _, m := range titleMark().FindAllStringSubmatch(title, -1) {
+			found = append(found, m[1])
+		}
 	}
 	switch folder := strings.ToLower(path.Base(path.Dir(file))); folder {
 	case "proposed", "draft", "rejected", "deprecated", "superseded", "obsolete", "archived":

@@ -52,11 +52,9 @@ func (x *nameIndex) add(name string, e *model.Element) {
 	x.element = e
 }
 
-var address = lazyRegexp(`\]\([^()]*\)|[a-z]+://\S+`)
-
 // find returns a tie for each name in one line of text, taking the longest where they overlap.
 func (x *nameIndex) find(s string, title bool) []Tie {
-	if s = unstruck(s); strings.Contains(s, "](") || strings.Contains(s, "://") {
+	if s = unstruck(s); addresses(s) != nil {
 		s = address().ReplaceAllString(s, " ")
 	}
 	var ties []Tie
@@ -148,7 +146,7 @@ type token struct {
 }
 
 func tokenize(s string) []token {
-	var tokens []token
+	tokens := make([]token, 0, len(s)/4)
 	start, inner := -1, false
 	var last rune
 	for i, r := range s + " " {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
@@ -60,11 +61,11 @@ func Import(p *project.Project, source string) (*Imported, error) {
 
 func finish(format string, s *sketch.Sketch, t tree.Tree, inside bool) (*Imported, error) {
 	if len(s.Roots) == 0 {
-		message := fmt.Sprintf("read as %s, this has no element to import", format)
+		lines := []string{fmt.Sprintf("read as %s, this has no element to import", format)}
 		for _, skip := range s.Skipped {
-			message += "\n  skipped " + skip.What
+			lines = append(lines, "  skipped "+skip.What)
 		}
-		return nil, fault.Invalid.Errorf("%s", message)
+		return nil, fault.Invalid.Errorf("%s", strings.Join(lines, "\n"))
 	}
 	var mistakes diag.List
 	m := model.New(s.Roots, &mistakes)

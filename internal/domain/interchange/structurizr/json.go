@@ -101,9 +101,10 @@ func (r *jsonReader) addAll(parent *element, byKind map[model.Kind][]*jsonElemen
 	for _, e := range added {
 		r.elements = append(r.elements, e)
 		r.skipDocumentation(r.sources[e].Documentation)
-		if e.kind == model.System {
+		switch e.kind {
+		case model.System:
 			r.addAll(e, map[model.Kind][]*jsonElement{model.Container: r.sources[e].Containers})
-		} else if e.kind == model.Container {
+		case model.Container:
 			r.addAll(e, map[model.Kind][]*jsonElement{model.Component: r.sources[e].Components})
 		}
 	}
