@@ -19,6 +19,8 @@ import (
 	"abumi/internal/core/graph"
 )
 
+func subjects() []subject { return []subject{kedro(), dependencyCruiser(), goArchLint()} }
+
 // pick returns a random file whose path matches.
 func pick(random *rand.Rand, files []*graph.File, pattern string) string {
 	matches := regexp.MustCompile(pattern)

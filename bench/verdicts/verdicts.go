@@ -41,7 +41,7 @@ func Command() *cobra.Command {
 			s.out = cmd.OutOrStdout()
 			fmt.Fprint(s.out, "| Repository | Peer | Verdicts before | Imports planted | Verdicts after | Differences |\n|---|---|--:|--:|--:|--:|\n")
 			var errs []error
-			for _, sub := range []subject{kedro(), dependencyCruiser(), goArchLint()} {
+			for _, sub := range subjects() {
 				if len(names) == 0 || slices.Contains(names, sub.name) {
 					errs = append(errs, s.compare(cmd.Context(), sub))
 				}

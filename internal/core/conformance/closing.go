@@ -28,18 +28,42 @@ func (c *change) closedCycles(ctx context.Context) ([]violation, error) {
 			amongFiles = append(amongFiles, l)
 		}
 	}
-	found := c.closedAmongFiles(ctx, amongFiles)
-	if amongParts == nil {
-		return found, ctx.Err()
+	found, err := c.closedAmongParts(ctx, amongParts)
+	if err != nil {
+		return nil, err
 	}
-	more, sure := c.closedInSummary(amongParts)
-	if !sure {
-		var err error
-		if more, err = c.closedInScan(ctx, amongParts); err != nil {
-			return nil, err
+	return append(found, c.closedAmongFiles(ctx, amongFiles)...), ctx.Err()
+}
+
+// closedAmongParts goes by the summary if it can, and leaves that knowing of the change.
+func (c *change) closedAmongParts(ctx context.Context, added []*link) ([]violation, error) {
+	proposed := c.proposedLeads()
+	if proposed == nil {
+		return nil, nil
+	}
+	leads, ok := c.before.loadSummary(linkSummary)
+	if ok {
+		if found, sure := c.closedInSummary(leads, added); sure {
+			c.before.extendSummary(slices.DeleteFunc(proposed, func(l lead) bool { return slices.Contains(leads, l) }))
+			return found, nil
 		}
 	}
-	return append(found, more...), ctx.Err()
+	if added == nil {
+		return nil, nil
+	}
+	defer c.before.extendSummary(proposed)
+	return c.closedInScan(ctx, added)
+}
+
+// proposedLeads lists each link that a file makes only after the change, also if another file already made it.
+func (c *change) proposedLeads() (leads []lead) {
+	for _, f := range c.after.files(c.paths) {
+		had := c.before.weave(newWeb(), c.before.files([]string{f.Path}), c.coarse())
+		has := c.after.weave(newWeb(), []*graph.File{f}, c.coarse()).ordered
+		has = slices.DeleteFunc(has, func(l *link) bool { return had.live(l.from.rule, l.from.name, l.to.name) != nil })
+		leads = append(leads, c.leadsOf(has, true)...)
+	}
+	return leads
 }
 
 // existed reports whether a web of the code before the change has the link, under the names of that time.
@@ -95,7 +119,6 @@ func (c *change) closedInScan(ctx context.Context, added []*link) ([]violation, 
 	}
 	had := c.before.weave(newWeb(), c.before.graph.Files, c.coarse())
 	c.before.saveSummary(linkSummary, c.leadsOf(had.ordered, false))
-	c.before.extendSummary(added)
 	added = slices.DeleteFunc(slices.Clone(added), func(l *link) bool { return c.existed(had, l) })
 	if len(added) == 0 {
 		return nil, nil
@@ -103,76 +126,4 @@ func (c *change) closedInScan(ctx context.Context, added []*link) ([]violation, 
 	unchanged := slices.DeleteFunc(slices.Clone(c.before.graph.Files), func(f *graph.File) bool { return c.changes(f.Path) })
 	w := c.after.weave(newWeb(), c.after.files(c.paths), c.coarse())
 	return c.closedIn(c.before.weave(w, unchanged, c.coarse()), added, (*vertex).links), nil
-}
-
-// closedInSummary reads only the files that the summary points to. It is not
-// sure if there is no summary, or if one of those files no longer bears it out.
-func (c *change) closedInSummary(added []*link) (found []violation, sure bool) {
-	leads, ok := c.before.loadSummary(linkSummary)
-	if !ok {
-		return nil, false
-	}
-	s := search{change: c, leads: map[*link][]lead{}, web: newWeb(), proven: newWeb(), read: map[string]bool{}}
-	for _, lead := range leads {
-		l := s.web.link(lead.rule, lead.from, lead.to)
-		s.leads[l] = append(s.leads[l], lead)
-	}
-	var fresh, unlisted []*link
-	for _, l := range added {
-		listed := s.web.link(l.from.rule, l.from.name, l.to.name)
-		if !slices.ContainsFunc(s.leads[listed], func(known lead) bool { return known.file == l.edge.File }) {
-			unlisted = append(unlisted, l)
-		}
-		if !s.confirm(listed) {
-			fresh = append(fresh, l)
-		}
-	}
-	c.before.extendSummary(unlisted)
-	for _, l := range c.after.weave(s.proven, c.after.files(c.paths), c.coarse()).ordered {
-		s.web.link(l.from.rule, l.from.name, l.to.name)
-	}
-	for _, l := range fresh {
-		s.proveWay(s.web.vertex(l.to.part), s.web.vertex(l.from.part))
-	}
-	return c.closedIn(s.proven, fresh, (*vertex).links), !s.stale
-}
-
-// search is a walk over the summary's links, which proves those that it relies on.
-type search struct {
-	*change
-	web    *web // what the summary says
-	leads  map[*link][]lead
-	proven *web // what the files that have been read say
-	read   map[string]bool
-	stale  bool
-}
-
-// confirm reports whether a link of the summary is there, by the files that are said to make it.
-func (s *search) confirm(l *link) bool {
-	holds := func() bool { return s.proven.live(l.from.rule, l.from.name, l.to.name) != nil }
-	for _, lead := range s.leads[l] {
-		if !holds() && !s.read[lead.file] && !s.changes(lead.file) {
-			s.read[lead.file] = true
-			s.after.weave(s.proven, s.after.files([]string{lead.file}), s.coarse())
-		}
-	}
-	if holds() {
-		return true
-	}
-	// Some other file may make the link too: the summary names only the first.
-	s.stale = s.stale || slices.ContainsFunc(s.leads[l], func(known lead) bool { return !known.proposed })
-	return false
-}
-
-// proveWay confirms the links of the shortest way between two parts, passing over those that prove false.
-func (s *search) proveWay(from, to *vertex) {
-	refuted := map[*link]bool{}
-	for !s.stale {
-		way := shortest(from, to, (*vertex).links, func(l *link) bool { return !refuted[l] })
-		i := slices.IndexFunc(way, func(l *link) bool { return !s.confirm(l) })
-		if i < 0 {
-			return
-		}
-		refuted[way[i]] = true
-	}
 }

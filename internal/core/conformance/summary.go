@@ -144,8 +144,8 @@ func (v *view) loadSummary(s summary) ([]lead, bool) {
 }
 
 // extendSummary appends to [linkSummary] in one write, so that the lines of several hooks do not mix.
-func (v *view) extendSummary(links []*link) {
-	b := appendLeads(nil, v.leadsOf(links, true))
+func (v *view) extendSummary(leads []lead) {
+	b := appendLeads(nil, leads)
 	if b == nil {
 		return
 	}

@@ -65,6 +65,20 @@ func TestAStaleSummaryNeverBlocks(t *testing.T) {
 	}
 }
 
+func TestASummaryFollowsALinkFromFileToFile(t *testing.T) {
+	project, cache := ladder(30, 10), t.TempDir()
+	project[".abumi/model.yaml"] += "      a: {code: a}\n      b: {code: b}\n"
+	project["a/one.ts"], project["b/b.ts"] = "", ""
+	project.check(t, cache)
+	for _, change := range []files{{"a/one.ts": "import '../b/b'"}, {"a/one.ts": "", "a/two.ts": "import '../b/b'"}} {
+		project.added(t, cache, change, conformance.Options{})
+		project = project.with(change)
+	}
+	if found := project.added(t, cache, files{"b/b.ts": "import '../a/one'"}, conformance.Options{}).Findings; len(found) != 1 {
+		t.Errorf("want the cycle, got %v", found)
+	}
+}
+
 func TestAnOldSummaryIsNotTrusted(t *testing.T) {
 	project, cache := ladder(300, 1), t.TempDir()
 	project["e1/f0.ts"] = ""
