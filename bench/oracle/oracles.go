@@ -1,9 +1,11 @@
 package oracle
 
 func oracles() []oracle {
-	return []oracle{
+	return append([]oracle{
 		goOracle(),
 		pythonOracle(),
 		typescriptOracle(),
-	}
+		rustOracle(),
+		csharpOracle(),
+	}, jvmOracles()...)
 }
