@@ -17,6 +17,7 @@ import (
 func jvmOracles() []oracle {
 	const byPackage, byFile = "jdeps, by package", "jdeps, by file"
 	java := []corpus.Package{
+		corpus.JavaBase(),
 		corpus.MavenLibrary("com.fasterxml.jackson.core:jackson-databind", "2.17.2"),
 		corpus.MavenLibrary("org.springframework:spring-context", "6.1.14"),
 	}
@@ -26,10 +27,10 @@ func jvmOracles() []oracle {
 		corpus.MavenLibrary("org.http4k:http4k-core", "5.32.4.0"),
 	}
 	return []oracle{
-		{language: "java", tool: byPackage, edges: packageEdges, corpora: []corpus.Package{corpus.JavaBase()}, recall: 0.95},
-		{language: "java", tool: byPackage, edges: packageEdges, corpora: java},
-		{language: "java", tool: byFile, edges: classFileEdges, corpora: append(java, corpus.JavaBase())},
-		{language: "kotlin", tool: byPackage, edges: packageEdges, corpora: kotlin},
+		{language: "java", tool: byPackage, edges: packageEdges(nil), corpora: java},
+		{language: "java", tool: byPackage + ", less javac's bootstrap calls", edges: packageEdges(bootstrapCalls), corpora: java[:1], recall: 0.95},
+		{language: "java", tool: byFile, edges: classFileEdges, corpora: java},
+		{language: "kotlin", tool: byPackage, edges: packageEdges(nil), corpora: kotlin},
 		{language: "kotlin", tool: byFile, edges: classFileEdges, corpora: kotlin},
 	}
 }
@@ -41,9 +42,9 @@ func compiled(in input) (jar string, ok bool) {
 	return jar, err == nil
 }
 
-// jdeps returns the pairs of packages or classes that the bytecode joins.
-func jdeps(ctx context.Context, in input, level string) ([]edge, error) {
-	argv := []string{"jdeps", "-verbose:" + level, "-filter:none", "--ignore-missing-deps", "--module", "java.base"}
+// jdeps returns the pairs of classes that the bytecode joins.
+func jdeps(ctx context.Context, in input) ([]edge, error) {
+	argv := []string{"jdeps", "-verbose:class", "-filter:none", "--ignore-missing-deps", "--module", "java.base"}
 	if jar, ok := compiled(in); ok {
 		argv = append(argv[:4], "--multi-release", "base", jar)
 	}
@@ -74,34 +75,59 @@ func declaredPackages(in input) (map[string]string, error) {
 }
 
 // packageEdges compares the edges between different packages of the corpus.
-func packageEdges(ctx context.Context, in input) (ours, theirs edgeSet, err error) {
-	packages, err := declaredPackages(in)
-	if err != nil {
-		return nil, nil, err
+// If omit is given, it picks pairs of classes to leave out of the oracle's.
+func packageEdges(omit func([]edge) edgeSet) func(context.Context, input) (edgeSet, edgeSet, error) {
+	return func(ctx context.Context, in input) (ours, theirs edgeSet, err error) {
+		packages, err := declaredPackages(in)
+		if err != nil {
+			return nil, nil, err
+		}
+		ours, theirs = edgeSet{}, edgeSet{}
+		inCorpus := map[string]bool{}
+		for _, f := range in.files {
+			from := packages[f.Path]
+			inCorpus[from] = true
+			for _, e := range f.Edges {
+				if to := packages[e.Into()]; from != "" && to != "" && to != from {
+					ours.add(from, to)
+				}
+			}
+		}
+		pairs, err := jdeps(ctx, in)
+		var omitted edgeSet
+		if omit != nil {
+			omitted = omit(pairs)
+		}
+		for _, pair := range pairs {
+			if from, to := packageOf(pair.from), packageOf(pair.to); inCorpus[from] && inCorpus[to] && from != to && !omitted[pair] {
+				theirs.add(from, to)
+			}
+		}
+		return ours, theirs, err
 	}
-	ours, theirs = edgeSet{}, edgeSet{}
-	inCorpus := map[string]bool{}
-	for _, f := range in.files {
-		from := packages[f.Path]
-		inCorpus[from] = true
-		for _, e := range f.Edges {
-			if to := packages[e.Into()]; from != "" && to != "" && to != from {
-				ours.add(from, to)
+}
+
+func packageOf(class string) string { return class[:max(strings.LastIndexByte(class, '.'), 0)] }
+
+// bootstrapCalls picks what javac emits to link a lambda, a record or a string concatenation.
+// No source names these classes, and only in java.base do they lie within the corpus.
+func bootstrapCalls(pairs []edge) edgeSet {
+	calls := edgeSet{}
+	for _, pair := range pairs {
+		switch pair.to {
+		case "java.lang.invoke.LambdaMetafactory", "java.lang.invoke.StringConcatFactory", "java.lang.runtime.ObjectMethods":
+			calls[pair] = true
+			for _, parameter := range []string{"CallSite", "MethodHandle", "MethodHandles", "MethodHandles$Lookup", "MethodType", "TypeDescriptor"} {
+				calls.add(pair.from, "java.lang.invoke."+parameter)
 			}
 		}
 	}
-	pairs, err := jdeps(ctx, in, "package")
-	for _, pair := range pairs {
-		if inCorpus[pair.from] && inCorpus[pair.to] && pair.from != pair.to {
-			theirs[pair] = true
-		}
-	}
-	return ours, theirs, err
+	return calls
 }
 
 // classFileEdges compares file with file.
 func classFileEdges(ctx context.Context, in input) (ours, theirs edgeSet, err error) {
-	pairs, err := jdeps(ctx, in, "class")
+	pairs, err := jdeps(ctx, in)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -145,7 +171,7 @@ func sourceFiles(ctx context.Context, in input, pairs []edge) (map[string]string
 		argv = append(argv, "-classpath", jar)
 	}
 	for _, pair := range pairs {
-		if pair.from == outermost(pair.from) && pair.from != argv[len(argv)-1] && !slices.Contains(argv, pair.from) {
+		if pair.from == outermost(pair.from) && !slices.Contains(argv, pair.from) {
 			argv = append(argv, pair.from)
 		}
 	}

@@ -49,7 +49,7 @@ func rustEdges(ctx context.Context, in input) (ours, theirs edgeSet, err error) 
 			}
 		}
 		for _, e := range f.Edges {
-			if len(names[f.Path]) > 0 && len(names[e.Target]) > 0 {
+			if e.Target != "" && len(names[f.Path]) > 0 && len(names[e.Target]) > 0 {
 				ours.add(f.Path, e.Target)
 			}
 		}

@@ -43,7 +43,7 @@ const (
 const (
 	MaxDepth  = 32  // nested templates, types and modules, and segments of a name
 	maxName   = 512 // bytes in a name
-	lookahead = 512 // tokens searched for the end of a construct
+	lookahead = 256 // tokens searched for the end of a construct
 )
 
 type token struct {

@@ -111,7 +111,7 @@ func (r *reader) facts() scan.Facts {
 func (r *reader) hidden(head string, u use) bool {
 	switch u.form {
 	case formMember:
-		return false
+		return r.Word(u.at-2, "super")
 	case formCall:
 		return r.functions.Hides(head, u.at) || r.types.Hides(head, u.at)
 	}

@@ -30,7 +30,7 @@ type content struct {
 	children map[string][]*module // several where cfg chooses among them
 	bindings map[string][]*scan.Import
 	globs    []*scan.Import
-	missing  map[*scan.Import]bool // the mod declarations that have no file
+	missing  map[string]bool // the modules that are declared and have no file
 	opaque   bool
 }
 
@@ -53,7 +53,7 @@ func (r *resolver) newModule(parent *module, file, dir string, flags uint8) *mod
 
 // readContent takes the references of m from the front of refs, and returns those after its end.
 func (r *resolver) readContent(m *module, refs []scan.Import) (*content, []scan.Import) {
-	c := &content{children: map[string][]*module{}, bindings: map[string][]*scan.Import{}, missing: map[*scan.Import]bool{}}
+	c := &content{children: map[string][]*module{}, bindings: map[string][]*scan.Import{}, missing: map[string]bool{}}
 	for len(refs) > 0 {
 		ref := &refs[0]
 		refs, c.refs = refs[1:], append(c.refs, ref)
@@ -65,13 +65,13 @@ func (r *resolver) readContent(m *module, refs []scan.Import) (*content, []scan.
 			c.opaque = true
 		case formUse, formCrate:
 			if name := cmp.Or(cmp.Or(ref.Names...), ref.Spec[strings.LastIndexByte(ref.Spec, ':')+1:]); name == "*" {
-				c.globs = append(c.globs, ref)
+				c.globs = appendBounded(c.globs, ref)
 			} else {
-				c.bindings[name] = append(c.bindings[name], ref)
+				c.bindings[name] = appendBounded(c.bindings[name], ref)
 			}
 		case formMod:
 			if children = r.declared(m, ref); len(children) == 0 {
-				c.missing[ref] = true
+				c.missing[ref.Spec] = true
 			}
 		case formInline:
 			child := r.newModule(m, m.file, tree.Join(m.dir, ref.Spec), ref.Form)
@@ -83,11 +83,21 @@ func (r *resolver) readContent(m *module, refs []scan.Import) (*content, []scan.
 			inner, refs = r.readContent(child, refs)
 			child.content, children = func() *content { return inner }, []*module{child}
 		}
-		if len(children) > 0 {
-			c.children[ref.Spec], c.order = append(c.children[ref.Spec], children...), append(c.order, children...)
+		for _, child := range children {
+			c.children[ref.Spec], c.order = appendBounded(c.children[ref.Spec], child), append(c.order, child)
 		}
 	}
 	return c, nil
+}
+
+// maxChoices bounds the globs of a module, and the meanings of one name in it, that a lookup tries.
+const maxChoices = 256
+
+func appendBounded[T any](list []T, item T) []T {
+	if len(list) == maxChoices {
+		return list
+	}
+	return append(list, item)
 }
 
 // declared returns the files that a mod declaration may stand for.

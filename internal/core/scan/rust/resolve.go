@@ -54,7 +54,7 @@ func (s *search) collect(m *module, edges *symbol.Edges) {
 				edges.Import(ref, symbol.Place{})
 			}
 		case formMod: // it says where a module is, not that anything in it is used
-			if m.content().missing[ref] {
+			if m.content().missing[ref.Spec] && len(m.content().children[ref.Spec]) == 0 {
 				edges.Import(ref, symbol.Place{})
 			}
 		}

@@ -122,7 +122,7 @@ func (s *search) undeclared(m *module, name string, form uint8) meaning {
 	if form == formPath {
 		return meaning{}
 	}
-	if slices.ContainsFunc(m.content().refs, func(ref *scan.Import) bool { return ref.Spec == name && m.content().missing[ref] }) {
+	if m.content().missing[name] {
 		return meaning{missing: true}
 	}
 	return meaning{external: name}

@@ -18,7 +18,7 @@ type Index struct {
 	packages map[string][]*Symbol // one symbol for each folder that adds to the package
 	parents  map[string]bool      // the packages, and every prefix of one
 	nested   map[string]bool      // the simple names of nested types
-	members  func() map[string]bool
+	members  func() map[key]bool  // by the simple name of a type, or "" for any
 }
 
 type key struct{ scope, name string }
@@ -62,12 +62,12 @@ func (x *Index) addPackage(s *Symbol) {
 	}
 }
 
-func (x *Index) memberNames() map[string]bool {
-	names := map[string]bool{}
+func (x *Index) memberNames() map[key]bool {
+	names := map[key]bool{}
 	for _, symbols := range x.symbols {
 		for _, s := range symbols {
 			for _, member := range s.Members {
-				names[member] = true
+				names[key{"", member}], names[key{s.Name, member}] = true, true
 			}
 		}
 	}

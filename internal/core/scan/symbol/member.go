@@ -33,14 +33,17 @@ func (x *Index) Applicable(extensions []*Symbol, mentions func(name string) bool
 	if len(extensions) == 0 {
 		return nil
 	}
-	if name := extensions[0].Name; standardMember(name) {
+	name := extensions[0].Name
+	// A member of the receiver itself goes before an extension.
+	extensions = Filter(extensions, func(s *Symbol) bool { return len(s.Bases) == 0 || !x.members()[key{s.Bases[0], name}] })
+	if standardMember(name) {
 		// Only a receiver from the project can be missing such a member.
 		return Filter(extensions, func(s *Symbol) bool {
 			return slices.ContainsFunc(s.Bases, func(receiver string) bool { return mentions(receiver) && x.hasType(s.Scope, receiver) })
 		})
 	}
 	mentioned := Filter(extensions, func(s *Symbol) bool { return slices.ContainsFunc(s.Bases, mentions) })
-	if len(mentioned) > 0 || x.members()[extensions[0].Name] {
+	if len(mentioned) > 0 || x.members()[key{"", name}] {
 		return mentioned
 	}
 	return extensions
