@@ -10,6 +10,7 @@ import (
 
 	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/parallel"
 	"abumi/internal/core/tree"
 )
 
@@ -155,6 +156,7 @@ func (l *Log) readAll() ([]*Decision, error) {
 	if err != nil {
 		return nil, err
 	}
+	parallel.Each(len(s.files), func(i int) { _, _ = s.files[i].read() }) // the loop takes the results in order
 	var all []*Decision
 	for _, f := range s.files {
 		decisions, err := f.read()

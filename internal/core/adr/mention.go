@@ -111,6 +111,9 @@ func appendTarget(found []term, target, dir string) []term {
 
 func appendBare(found []term, s string) []term {
 	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return !inTerm(r) }) {
+		if !strings.ContainsFunc(word[1:], func(r rune) bool { return r < 'a' }) {
+			continue // a plain word, as most are
+		}
 		word = strings.TrimLeft(strings.TrimRight(word, ".-_"), "*_-")
 		if !strings.Contains(word, "/*") {
 			word = strings.TrimRight(word, "*.")

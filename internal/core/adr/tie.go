@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"abumi/internal/base/parallel"
 	"abumi/internal/core/model"
 )
 
@@ -46,13 +47,15 @@ func TieAll(m *model.Model, decisions []*Decision) *Ties {
 	paths, names := indexPaths(m), indexNames(m)
 	var all []Tie
 	named := map[*model.Element]int{}
-	for _, d := range decisions {
-		ties := declaredTies(d, m, paths)
-		if len(ties) == 0 {
-			ties = textTies(d, paths, names)
+	found := make([][]Tie, len(decisions))
+	parallel.Each(len(decisions), func(i int) {
+		if found[i] = declaredTies(decisions[i], m, paths); len(found[i]) == 0 {
+			found[i] = textTies(decisions[i], paths, names)
 		}
+	})
+	for i, d := range decisions {
 		seen := map[*model.Element]bool{}
-		for _, t := range ties {
+		for _, t := range found[i] {
 			if !seen[t.Element] {
 				seen[t.Element], t.Decision = true, d
 				all = append(all, t)

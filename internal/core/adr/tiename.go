@@ -35,7 +35,7 @@ func indexNames(m *model.Model) *nameIndex {
 }
 
 func (x *nameIndex) add(name string, e *model.Element) {
-	tokens := tokenize(name)
+	tokens := appendTokens(nil, name)
 	if len(tokens) == 0 || len(tokens) > maxNameWords {
 		return
 	}
@@ -58,7 +58,7 @@ func (x *nameIndex) find(s string, title bool) []Tie {
 		s = address().ReplaceAllString(s, " ")
 	}
 	var ties []Tie
-	tokens := tokenize(s)
+	tokens := appendTokens(make([]token, 0, 128), s) // on the stack for most lines
 	for i := 0; i < len(tokens); i++ {
 		e, n := x.longest(s, tokens[i:])
 		if e == nil {
@@ -145,17 +145,23 @@ type token struct {
 	inner      bool // it continues an identifier
 }
 
-func tokenize(s string) []token {
-	tokens := make([]token, 0, len(s)/4)
+func appendTokens(tokens []token, s string) []token {
 	start, inner := -1, false
 	var last rune
 	for i, r := range s + " " {
-		inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
-		hump := unicode.IsUpper(r) && (unicode.IsLower(last) || unicode.IsUpper(last) && i+1 < len(s) && isLower(s[i+1]) && s[i+1] != 's')
+		if start >= 0 && 'a' <= r && r <= 'z' && last < utf8.RuneSelf {
+			last = r
+			continue
+		}
+		inWord := isUnspaced(r) || unicode.IsLetter(r) || unicode.IsDigit(r)
+		hump := 'A' <= r && r <= 'Z' && (unicode.IsLower(last) || unicode.IsUpper(last) && i+1 < len(s) && isLower(s[i+1]) && s[i+1] != 's')
 		unspaced := (isUnspaced(r) || isUnspaced(last)) && (!isKatakana(r) || !isKatakana(last))
 		if start >= 0 && (!inWord || hump || unspaced) {
-			tokens = append(tokens, token{strings.ToLower(s[start:i]), start, i, inner})
-			start = -1
+			word := s[start:i]
+			if !isUnspaced(last) {
+				word = strings.ToLower(word)
+			}
+			tokens, start = append(tokens, token{word, start, i, inner}), -1
 		}
 		if start < 0 && inWord {
 			start, inner = i, hump || last == '_' && len(tokens) > 0 && tokens[len(tokens)-1].end == i-1
@@ -169,5 +175,5 @@ func isKatakana(r rune) bool { return 'ァ' <= r && r <= 'ヿ' }
 
 // isUnspaced reports whether r is of a script that is written without spaces.
 func isUnspaced(r rune) bool {
-	return r >= 'ぁ' && (r <= 'ヿ' || unicode.Is(unicode.Han, r))
+	return r >= 'ぁ' && r != '・' && (r <= 'ヿ' || '一' <= r && r <= '鿿' || unicode.Is(unicode.Han, r))
 }

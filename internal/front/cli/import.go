@@ -66,7 +66,7 @@ func describeImport(im *interchange.Imported) string {
 		lines = append(lines, "\nSkipped:")
 	}
 	for _, skip := range im.Skipped {
-		line := fmt.Sprintf("  %s: %s", text.Line(skip.Place.String()), skip.What)
+		line := fmt.Sprintf("  %s: %s", text.Line(skip.String()), skip.What)
 		if skip.Count > 1 {
 			line += fmt.Sprintf(" (%d times)", skip.Count)
 		}
