@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -68,7 +69,7 @@ func (s modelStatus) Markdown() string {
 	case !s.Ready:
 		return fmt.Sprintf("Recall finds by words alone: %s\nThe model's folder is %s", s.Problem, s.Dir)
 	case s.Dir == "":
-		return fmt.Sprintf("Recall finds by meaning with %s, the endpoint in ABUMI_EMBED_URL.", s.Model)
+		return fmt.Sprintf("Recall finds by meaning with %s, at ABUMI_EMBED_URL.", s.Model)
 	}
 	return fmt.Sprintf("Recall finds by meaning with %s.\nThe model's folder is %s", s.Model, s.Dir)
 }
@@ -79,25 +80,23 @@ func showModel(app *App) error {
 	if err != nil {
 		return err
 	}
+	getenv := app.Host.Getenv
 	var status modelStatus
-	embedder, err := embed.Open(home, app.Host.Getenv)
-	if !embed.UsesEndpoint(app.Host.Getenv) {
-		status.Dir, err = embed.Dir(home, app.Host.Getenv), embed.Verify(home, app.Host.Getenv)
-	} else if err != nil {
+	embedder, problem := embed.Open(home, getenv)
+	if !embed.UsesEndpoint(getenv) {
+		status.Dir, problem = embed.Dir(home, getenv), cmp.Or(problem, embed.Verify(home, getenv))
+	} else if problem != nil {
+		return problem
+	}
+	if problem == nil {
+		status.Ready, status.Model = true, embedder.ID()
+	} else {
+		status.Problem = problem.Error()
+	}
+	if err := app.Print(status); err != nil || status.Ready || fault.KindOf(problem) == fault.NotFound {
 		return err
 	}
-	if err != nil {
-		status.Problem = err.Error()
-	} else if embedder != nil {
-		status.Ready, status.Model = true, embedder.ID()
-	}
-	if printErr := app.Print(status); printErr != nil {
-		return printErr
-	}
-	if err != nil && fault.KindOf(err) != fault.NotFound {
-		return errFailed
-	}
-	return nil
+	return errFailed
 }
 
 // progressBar announces a download once, and redraws its line on a terminal.
