@@ -72,7 +72,7 @@ func (h hub) download(ctx context.Context, url string, offset int64) (io.ReadClo
 	ctx, cancel := context.WithCancelCause(ctx)
 	body := &watchedBody{patience: h.patience(), cancel: cancel}
 	body.timer = time.AfterFunc(body.patience, func() { cancel(fmt.Errorf("nothing arrived for %s", body.patience)) })
-	response, err := h.get(ctx, url, offset)
+	response, err := h.get(ctx, url, offset) //nolint:bodyclose // closing the watched body closes it
 	if err != nil {
 		body.stop()
 		return nil, 0, fmt.Errorf("%w; check HF_ENDPOINT and any proxy, or %s", err, withoutNetwork)

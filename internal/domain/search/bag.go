@@ -23,7 +23,7 @@ type Bag []byte
 
 const (
 	// analysisVersion goes up whenever a change to the code would give a text other terms.
-	analysisVersion = 2
+	analysisVersion = 3
 	// A bag starts with a stamp of the analysis and the glossary that made it.
 	stampSize = 4
 	// countUnit is the step in which weighted counts are kept.
@@ -55,6 +55,11 @@ func (a *Analyzer) Analyze(fields ...Field) Bag {
 		a.scratch = a.terms(a.scratch[:0], text)
 		for _, term := range a.scratch {
 			counts[term] += weight
+		}
+		for _, r := range text {
+			if isIdeograph(r) {
+				counts[ideographTerm(r)] += weight
+			}
 		}
 		for _, m := range mentions(text) {
 			for _, s := range m.senses {

@@ -78,13 +78,14 @@ func TestWordsAndTheGlossaryFindWithoutAModel(t *testing.T) {
 		logs     = "ログは圧縮する"
 		parser   = "parseInvoiceTotal drops the sign."
 	)
-	index := indexOf(words, throttle, login, logs, parser, "")
+	index := indexOf(words, throttle, login, logs, parser, "避免死锁", "")
 	for text, want := range map[string][]string{
 		"invoice totals": {parser},
 		"rate limiting":  {throttle},
 		"レート制限":          {throttle},
 		"authentication": {login},
 		"logging":        {logs},
+		"锁":              {"避免死锁"},
 		"banana bread":   nil,
 		"the":            nil,
 		"":               nil,

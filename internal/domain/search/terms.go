@@ -145,4 +145,8 @@ func appendPairs(list []string, run string) []string {
 	return list
 }
 
-func isIdeograph(r rune) bool { return unicode.Is(unicode.Han, r) }
+func isIdeograph(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Han, r) }
+
+// ideographTerm is what a text has that holds the character anywhere, so that 鍵 (key) finds
+// 秘密鍵 (private key). Like a concept it is no word of the text, and adds nothing to its length.
+func ideographTerm(r rune) string { return string(conceptMark) + string(r) }

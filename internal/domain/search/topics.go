@@ -71,7 +71,7 @@ func explain(query string) string {
 	var words []string
 	for _, t := range named {
 		names := englishPhrases(t.concept.names)
-		phrases := append(names[:min(len(names), mostNames)], englishPhrases(t.concept.cues)...)
+		phrases := slices.Concat(names[:min(len(names), mostNames)], englishPhrases(t.concept.cues))
 		words = append(words, phrases[:min(len(phrases), mostPhrases/len(named))]...)
 	}
 	return query + ": " + strings.Join(words, ", ")

@@ -1,6 +1,9 @@
 package search
 
-import "math"
+import (
+	"math"
+	"unicode/utf8"
+)
 
 // The usual constants of BM25.
 const (
@@ -27,7 +30,9 @@ func (c coverage) share(slot int) float64 {
 func (x *Index[K]) wordCoverage(query Bag) coverage {
 	c := coverage{scores: make([]float64, len(x.entries))}
 	for term := range query.all() {
-		if !isConcept(term) {
+		if r, size := utf8.DecodeRune(term); size == len(term) && isIdeograph(r) {
+			x.cover(&c, ideographTerm(r), 1)
+		} else if !isConcept(term) {
 			x.cover(&c, string(term), 1)
 		}
 	}
