@@ -42,7 +42,7 @@ type Event struct {
 	Dir     string // absolute; where a shell command runs and paths start
 
 	Prompt string // at Prompt
-	Forced bool   // at Stop: a hook has already sent the agent back
+	Forced bool   // at Stop: a hook has already sent the agent back; Gemini CLI does not always tell
 
 	Tool   string // the client's own name for the tool
 	Input  any    // the tool's arguments, as sent

@@ -6,11 +6,13 @@ const guarded = /^(write|edit|apply_patch|bash|abumi_.*)$/
 
 export const Abumi = async ({ client, directory }) => {
   const parents = new Map() // of sub-agents' sessions
+  const open = new Set()
   const sentBack = new Set()
 
   const rootOf = (id) => (parents.has(id) ? rootOf(parents.get(id)) : id)
 
   async function ask(session, payload) {
+    open.add(rootOf(session))
     const answer = await hook({ ...payload, cwd: directory, rootSession: rootOf(session) }, directory)
     if (answer.notice) {
       client.tui.showToast({ body: { message: answer.notice, variant: "warning" } }).catch(() => {})
@@ -26,17 +28,24 @@ export const Abumi = async ({ client, directory }) => {
     await client.session.promptAsync({ path: { id }, body: { parts } }).catch(() => {})
   }
 
+  async function end(sessionID) {
+    if (open.delete(sessionID)) await hook({ type: "session.deleted", properties: { sessionID }, cwd: directory }, directory)
+  }
+
   return {
+    dispose: () => Promise.all([...open].map(end)),
+
     event: async ({ event }) => {
       const { info, sessionID: id = info?.id } = event.properties ?? {}
       if (event.type === "session.created" && info?.parentID) parents.set(id, info.parentID)
       if (parents.has(id)) return
+      if (event.type === "session.created") await ask(id, event)
       if (event.type === "session.idle") await idle(id, event)
-      if (event.type === "session.created" || event.type === "session.deleted") await ask(id, event)
+      if (event.type === "session.deleted") await end(id)
     },
 
     "chat.message": async (input, output) => {
-      const typed = output.parts.filter((part) => part.type === "text")
+      const typed = output.parts.filter((part) => part.type === "text" && !part.synthetic)
       if (typed.length === 0) return
       const { context } = await ask(input.sessionID, { input, output: { parts: typed } })
       if (!context) return
