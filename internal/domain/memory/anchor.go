@@ -38,6 +38,7 @@ type elementMark struct {
 	Inner   []string `json:"inner,omitempty"` // and those of its parts
 	Imports []string `json:"imports,omitempty"`
 	Text    sketch   `json:"text,omitzero"`
+	Sum     uint32   `json:"sum,omitempty"` // of the sampled files' lines
 }
 
 func (m elementMark) files() []string { return slices.Concat(m.Own, m.Inner) }
@@ -100,16 +101,15 @@ func (c *scene) markElement(id string) elementMark {
 		return elementMark{}
 	}
 	m := elementMark{ID: id, Name: e.Name, Code: e.Code, Parts: len(e.Children), Uses: declaredUses(e)}
-	var lines []lineSet
 	for _, file := range c.sample(e) {
 		if c.owner(file) == id {
 			m.Own = append(m.Own, file)
 		} else {
 			m.Inner = append(m.Inner, file)
 		}
-		lines = append(lines, c.lines(file))
 	}
-	m.Text = sketchOf(union(lines...))
+	lines := c.allLines(m.files())
+	m.Text, m.Sum = sketchOf(lines...), checksum(lines)
 	// One import stands for each element that they lead to.
 	seen := map[string]bool{"": true}
 	for _, file := range m.files() {

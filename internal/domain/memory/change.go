@@ -119,12 +119,12 @@ func (c *scene) moved(was elementMark, e *model.Element) string {
 // rewired looks at what the model declares, and at what the code imports.
 func (c *scene) rewired(was elementMark, e *model.Element) string {
 	how := shift(was.Uses, declaredUses(e))
-	if how == "" {
+	if files := c.successors(was, e); how == "" && checksum(c.allLines(files)) != was.Sum {
 		var before, now []string
 		for _, target := range was.Imports {
 			before = append(before, c.dependency(e.ID, target))
 		}
-		for _, file := range c.successors(was, e) {
+		for _, file := range files {
 			for _, target := range c.imports(file) {
 				now = append(now, c.dependency(e.ID, target))
 			}
@@ -170,11 +170,7 @@ func (c *scene) rewritten(was elementMark, e *model.Element) string {
 	if len(files) == 0 && len(was.files()) > 0 {
 		return "the code of " + e.ID + " was moved or removed"
 	}
-	lines := make([]lineSet, len(files))
-	for i, file := range files {
-		lines[i] = c.lines(file)
-	}
-	if was.Text.rewritten(lines...) {
+	if was.Text.rewritten(c.allLines(files)...) {
 		return "the code of " + e.ID + " was largely rewritten"
 	}
 	return ""

@@ -80,7 +80,7 @@ func (v *reader) sceneAt(ctx context.Context, commit string) (*scene, error) {
 		}
 		return read[file], err
 	})
-	c := &scene{tree: t, scanner: graph.NewScanner(t, "")}
+	c := &scene{tree: t, scanner: graph.NewScanner(t, ""), cache: keptLines(v.p)}
 	if record.Exists(t) {
 		c.model = model.Load(t, new(diag.List))
 	}

@@ -18,7 +18,7 @@ type reader struct {
 
 func (s shelf) reader() *reader {
 	return &reader{s, sync.OnceValue(func() *scene {
-		c := &scene{tree: s.p.Tree, scanner: s.p.Scanner()}
+		c := &scene{tree: s.p.Tree, scanner: s.p.Scanner(), cache: keptLines(s.p)}
 		if record, err := s.p.Record(); err == nil && s.p.HasRecord() {
 			c.model = record.Model
 		}

@@ -3,13 +3,9 @@ package memory
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 
 	"abumi/internal/base/fault"
-	"abumi/internal/base/text"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/search"
 )
 
 const (
@@ -79,117 +75,4 @@ func About(ctx context.Context, p *project.Project, elements []string, task stri
 		return nil, err
 	}
 	return f.present(ctx, f.near(nearness, len(elements) == 0))
-}
-
-// finder is one search.
-type finder struct {
-	shelf
-	x       *index
-	reader  *reader
-	text    string
-	meaning search.Meaning
-	notice  string
-	limit   int
-	loaded  map[string]*row
-}
-
-func newFinder(ctx context.Context, p *project.Project, query string, limit int) (*finder, error) {
-	s, err := open(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	x, err := s.index(ctx)
-	if err != nil {
-		return nil, err
-	}
-	f := &finder{
-		shelf: s, x: x, reader: s.reader(), limit: min(limit, maxLimit),
-		text: text.Clip(strings.TrimSpace(query), maxQuery), loaded: map[string]*row{},
-	}
-	if f.text != "" {
-		ctx, cancel := context.WithTimeout(ctx, embedPatience)
-		defer cancel()
-		f.meaning, err = p.Meaning(ctx, f.text)
-		f.notice = x.shortfall(err)
-	}
-	return f, nil
-}
-
-// podium has room for those that move up when others turn out to be in doubt.
-func (f *finder) podium() podium { return podium{size: f.limit + max(f.limit/2, 5)} }
-
-// hits returns what fits the text. The caller holds the index's lock.
-func (f *finder) hits(allowed func(*entry) bool) []search.Hit[*entry] {
-	if f.text == "" {
-		return nil
-	}
-	hits := f.x.documents.Search(search.Query[*entry]{Text: f.text, Meaning: f.meaning, Filter: allowed, Limit: 100 + 4*f.limit})
-	return slices.DeleteFunc(hits, func(h search.Hit[*entry]) bool { return h.Score < search.Relevant })
-}
-
-func (f *finder) matches(allowed func(*entry) bool) []candidate {
-	f.x.mu.RLock()
-	defer f.x.mu.RUnlock()
-	best, now := f.podium(), f.now()
-	for _, hit := range f.hits(allowed) {
-		best.offer(weigh(hit.Key, hit.Score, now))
-	}
-	if f.text == "" {
-		for _, e := range f.x.entries {
-			if allowed(e) {
-				best.offer(weigh(e, 1, now))
-			}
-		}
-	}
-	return best.best
-}
-
-// near ranks by nearness and fit together.
-func (f *finder) near(nearness nearness, anywhere bool) []candidate {
-	f.x.mu.RLock()
-	defer f.x.mu.RUnlock()
-	best, now := f.podium(), f.now()
-	fits := map[*entry]bool{}
-	for _, hit := range f.hits(func(e *entry) bool { return anywhere || nearness.of(e) > 0 }) {
-		fits[hit.Key] = true
-		best.offer(weigh(hit.Key, nearness.of(hit.Key)+hit.Score, now))
-	}
-	for _, e := range f.x.entries {
-		if near := nearness.of(e); near > 0 && !fits[e] {
-			best.offer(weigh(e, near, now))
-		}
-	}
-	return best.best
-}
-
-// present reads the candidates, holds them against the reader's tree, and returns the best.
-func (f *finder) present(ctx context.Context, candidates []candidate) ([]Memory, error) {
-	ids := make([]string, len(candidates))
-	for i, c := range candidates {
-		ids[i] = c.id
-	}
-	rows, err := f.byIDs(ctx, ids...)
-	if err != nil {
-		return nil, err
-	}
-	read := map[string]Memory{}
-	for _, r := range rows {
-		if r.State == Active {
-			f.loaded[r.ID], read[r.ID] = r, f.reader.read(ctx, r)
-		}
-	}
-	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return f.loaded[c.id] == nil })
-	for i, c := range candidates {
-		if read[c.id].Verify != "" {
-			candidates[i].score *= doubtedWeight
-		}
-	}
-	order(candidates)
-	var memories []Memory
-	for _, c := range candidates[:min(len(candidates), f.limit)] {
-		m := read[c.id]
-		m.Score = rounded(c.score)
-		memories = append(memories, m)
-	}
-	return memories, nil
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"abumi/internal/base/glob"
-	"abumi/internal/base/text"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/model"
 	"abumi/internal/core/rule"
@@ -21,6 +20,7 @@ type scene struct {
 	tree    tree.Tree
 	model   *model.Model // nil if the record is missing or broken, and then no element is judged
 	scanner *graph.Scanner
+	cache   *lineCache
 
 	lineSets scan.Memo[string, lineSet]
 	imported scan.Memo[string, []string]
@@ -42,13 +42,16 @@ func (c *scene) owner(file string) string {
 	return ""
 }
 
-// lines gives none for a file that cannot be read or is very large.
 func (c *scene) lines(file string) lineSet {
-	const largest = 1 << 20
-	return c.lineSets.Get(file, func(file string) lineSet {
-		content, _, _ := tree.ReadInto(c.tree, file, nil, largest)
-		return linesOf(text.Decode(content))
-	})
+	return c.lineSets.Get(file, func(file string) lineSet { return c.cache.read(c.tree, file) })
+}
+
+func (c *scene) allLines(files []string) []lineSet {
+	sets := make([]lineSet, len(files))
+	for i, file := range files {
+		sets[i] = c.lines(file)
+	}
+	return sets
 }
 
 // outside marks an outside package among the imports, which are otherwise files.

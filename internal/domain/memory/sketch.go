@@ -48,15 +48,29 @@ func (s lineSet) without(other lineSet) lineSet {
 // sample returns up to n of the lines. Being the least hashes, they are a fair pick.
 func (s lineSet) sample(n int) lineSet { return slices.Clone(s[:min(len(s), n)]) }
 
+// checksum is the same for the same lines, however they are spread over the sets.
+func checksum(sets []lineSet) (sum uint32) {
+	for _, set := range sets {
+		for _, line := range set {
+			sum += line
+		}
+	}
+	return sum
+}
+
 // sketch is enough of a text to tell later how much of it is left.
 type sketch struct {
 	Lines  int     `json:"lines,omitempty"`
 	Sample lineSet `json:"sample,omitempty"`
 }
 
-func sketchOf(s lineSet) sketch {
+func sketchOf(sets ...lineSet) sketch {
 	const size = 32
-	return sketch{len(s), s.sample(size)}
+	var k sketch
+	for _, s := range sets {
+		k = sketch{k.Lines + len(s), union(k.Sample, s.sample(size)).sample(size)}
+	}
+	return k
 }
 
 // rewritten reports whether most of the text is gone from these sets, and more than a line or two.

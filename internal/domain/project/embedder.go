@@ -3,6 +3,7 @@ package project
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"abumi/internal/adapter/embed"
 	"abumi/internal/domain/search"
@@ -13,6 +14,12 @@ type sentenceModel struct {
 	mu       sync.Mutex
 	embedder embed.Embedder
 	reader   *search.Reader
+	last     atomic.Pointer[readQuery] // a briefing searches both places and memory for its task
+}
+
+type readQuery struct {
+	query   string
+	meaning search.Meaning
 }
 
 // Embedder returns the process's embedder, for documents. Without a model the
@@ -31,7 +38,14 @@ func (h *Host) Meaning(ctx context.Context, query string) (search.Meaning, error
 	if err != nil {
 		return search.Meaning{}, err
 	}
-	return m.reader.Read(ctx, query)
+	if last := m.last.Load(); last != nil && last.query == query {
+		return last.meaning, nil
+	}
+	meaning, err := m.reader.Read(ctx, query)
+	if err == nil {
+		m.last.Store(&readQuery{query, meaning})
+	}
+	return meaning, err
 }
 
 func (h *Host) sentenceModel() (*sentenceModel, error) {
