@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"abumi/internal/base/fault"
 	"abumi/internal/domain/memory"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/session"
@@ -100,7 +101,7 @@ type RecallInput struct {
 
 func recall(ctx context.Context, call *Call, in RecallInput) (memory.Recalled, error) {
 	p := call.Project
-	element, err := optionalElement(p, in.Element)
+	element, err := elementFilter(ctx, p, in.Element)
 	if err != nil {
 		return memory.Recalled{}, err
 	}
@@ -168,4 +169,15 @@ func optionalElement(p *project.Project, ref string) (string, error) {
 		return "", err
 	}
 	return e.ID, nil
+}
+
+// elementFilter is [optionalElement] that also takes the id of an element that is gone but has memories.
+func elementFilter(ctx context.Context, p *project.Project, ref string) (string, error) {
+	id, err := optionalElement(p, ref)
+	if fault.KindOf(err) == fault.NotFound {
+		if pinned, _ := memory.List(ctx, p, memory.Filter{Element: ref, Limit: 1}); len(pinned.Memories) > 0 {
+			return ref, nil
+		}
+	}
+	return id, err
 }

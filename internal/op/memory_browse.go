@@ -22,7 +22,7 @@ type ListMemoriesInput struct {
 }
 
 func listMemories(ctx context.Context, call *Call, in ListMemoriesInput) (memory.Listed, error) {
-	element, err := optionalElement(call.Project, in.Element)
+	element, err := elementFilter(ctx, call.Project, in.Element)
 	if err != nil {
 		return memory.Listed{}, err
 	}

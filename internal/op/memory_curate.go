@@ -2,9 +2,11 @@ package op
 
 import (
 	"context"
+	"slices"
 
 	"abumi/internal/domain/memory"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/session"
 )
 
 // SupportMemory adds to a memory's grounds.
@@ -77,7 +79,23 @@ var RestoreMemory = Define(Spec{
 // EraseMemory destroys a memory.
 var EraseMemory = Define(Spec{
 	Name: "erase_memory", Scope: Review, Summary: "Destroy a memory's text, history and vector for good.",
-}, onMemory(memory.Erase))
+}, eraseMemory)
+
+func eraseMemory(ctx context.Context, call *Call, in MemoryRef) (memory.Changed, error) {
+	p := call.Project
+	found, err := memory.Show(ctx, p, in.Memory)
+	if err != nil {
+		return memory.Changed{}, err
+	}
+	if m := found.Memory; m.Kind == memory.Outcome && m.Session != "" { // the session's report has the same words
+		if s, err := session.Get(ctx, p, m.Session); err == nil && s.Report != nil && slices.Contains(s.Report.Memories, m.ID) {
+			if err := session.EraseReport(ctx, p, s.ID); err != nil {
+				return memory.Changed{}, err
+			}
+		}
+	}
+	return memory.Erase(ctx, p, found.Memory.ID, call.actor(ctx))
+}
 
 func onMemory(do func(context.Context, *project.Project, string, memory.Actor) (memory.Changed, error)) func(context.Context, *Call, MemoryRef) (memory.Changed, error) {
 	return func(ctx context.Context, call *Call, in MemoryRef) (memory.Changed, error) {

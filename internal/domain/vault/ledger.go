@@ -23,7 +23,7 @@ const ledgerFile = ownFolder + "/ledger.json"
 type ledger struct {
 	Project string            `json:"project,omitempty"`
 	Notes   map[string]entry  `json:"notes"`  // by the memory's id
-	Pages   map[string]page   `json:"pages"`  // the notes of elements and ADRs, by what they show
+	Pages   map[string]string `json:"pages"`  // the gist of the notes of elements and ADRs, by what they show
 	Copies  map[string]string `json:"copies"` // by path, the gist of notes that only repeat another
 
 	saved []byte
@@ -35,11 +35,6 @@ type entry struct {
 	Version string `json:"version"` // the memory's
 	Gist    string `json:"gist"`    // the note's
 	Carries string `json:"carries"` // the id in the note, which may be another until the note is next written
-}
-
-type page struct {
-	Path string `json:"path"`
-	Gist string `json:"gist"`
 }
 
 func loadLedger(f *folder, project string, memories map[string]memory.Memory) (*ledger, error) {

@@ -2,6 +2,7 @@ package vault
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"abumi/internal/domain/memory"
@@ -20,14 +21,22 @@ func (s subject) String() string { return s.to + ":" + s.id }
 
 // pages knows which note shows what.
 type pages struct {
-	taken names
-	paths map[subject]string
-	shown map[string]subject // by folded link target
+	taken  names
+	paths  map[subject]string
+	shown  map[string]subject // by folded link target
+	coming map[string]string  // likewise, the titles of notes that are about to become memories
 }
 
 func (p *pages) put(s subject, path string) {
 	p.paths[s] = path
 	p.shown[fold(withoutExt(path))], p.shown[fold(stem(path))] = s, s
+}
+
+// expect lets notes link to a new one whose title is not its file's name.
+func (p *pages) expect(f *file) {
+	if title := cmp.Or(f.get(keyTitle), titleOf(f)); linkable(title) {
+		p.coming[fold(withoutExt(f.path))], p.coming[fold(stem(f.path))] = title, title
+	}
 }
 
 // linkTo returns a link to the note of a subject, or the bare name if it has none.
@@ -53,50 +62,71 @@ func rewriteLinks(body string, rewrite func(link memory.WikiLink, bar string) st
 	return b.String() + body[end:]
 }
 
-// forObsidian points a text's links, which resolve as given, at files.
-func (p *pages) forObsidian(body string, resolved []memory.Link) string {
+// forObsidian points the links of a text of m at files. One that leads to the right file already stays as it is.
+func (s *pass) forObsidian(body string, m memory.Memory) string {
 	return rewriteLinks(body, func(link memory.WikiLink, bar string) string {
-		for _, r := range resolved {
-			path := p.paths[subject{r.To, r.ID}]
-			if r.Target != link.Target || path == "" {
-				continue
-			}
-			file := p.taken.link(path)
-			if name, _, _ := strings.Cut(link.Target, "#"); fold(name) != fold(file) {
-				return "[[" + file + bar + cmp.Or(link.Label, link.Target) + "]]"
-			}
+		i := slices.IndexFunc(m.Links, func(l memory.Link) bool { return l.Target == link.Target })
+		if i < 0 {
+			return ""
 		}
-		return ""
+		path := s.pages.paths[subject{m.Links[i].To, m.Links[i].ID}]
+		name, heading := cutHeading(link.Target)
+		if strings.Contains(s.byID[m.Links[i].ID].Title, "#") { // as in "C# tips"
+			name, heading = link.Target, ""
+		}
+		switch file := s.pages.taken.link(path); {
+		case path == "" || fold(name) == fold(file):
+			return ""
+		case link.Label == file:
+			return "[[" + file + heading + "]]"
+		default:
+			return "[[" + file + heading + bar + cmp.Or(link.Label, link.Target) + "]]"
+		}
 	})
 }
 
-// forMemory undoes [pages.forObsidian] on a note of m, and gives links that a person made to files the names of their subjects.
+func cutHeading(target string) (name, heading string) {
+	if i := strings.IndexByte(target, '#'); i >= 0 {
+		return target[:i], target[i:]
+	}
+	return target, ""
+}
+
+// forMemory undoes [pass.forObsidian] on a note of m, and gives links that a person made to files the names of their subjects.
 func (s *pass) forMemory(body string, m memory.Memory) string {
+	plain := func(link string) string { return strings.Replace(link, `\|`, "|", 1) }
 	original := map[string]string{}
 	for link := range memory.WikiLinks(m.Content) {
 		written := m.Content[link.Start:link.End]
-		original[s.pages.forObsidian(written, m.Links)] = written
+		original[plain(s.forObsidian(written, m))] = written
 	}
 	return rewriteLinks(body, func(link memory.WikiLink, bar string) string {
-		if written, ok := original[strings.Replace(body[link.Start:link.End], `\|`, "|", 1)]; ok {
+		if written, ok := original[plain(body[link.Start:link.End])]; ok {
 			return written
 		}
-		target, _, _ := strings.Cut(link.Target, "#")
-		name := s.nameOf(s.pages.shown[fold(strings.TrimSuffix(target, ".md"))])
+		file, heading := cutHeading(link.Target)
+		key := fold(strings.TrimSuffix(file, ".md"))
+		name := cmp.Or(s.nameOf(s.pages.shown[key]), s.pages.coming[key])
+		label := link.Label
+		if _, isID := s.byID[name]; isID {
+			label = cmp.Or(label, file)
+		}
 		switch {
-		case name == "" || fold(name) == fold(target):
+		case name == "" || fold(name) == fold(file):
 			return ""
-		case link.Label == "" || link.Label == name:
-			return "[[" + name + "]]"
+		case label == "" || label == name:
+			return "[[" + name + heading + "]]"
 		default:
-			return "[[" + name + bar + link.Label + "]]"
+			return "[[" + name + heading + bar + label + "]]"
 		}
 	})
 }
 
+func linkable(title string) bool { return title != "" && !strings.ContainsAny(title, "[]|") }
+
 // nameOf returns what a memory calls a subject in a link, or "".
 func (s *pass) nameOf(shown subject) string {
-	if title := s.byID[shown.id].Title; shown.to == memory.ToMemory && title != "" && !strings.ContainsAny(title, "[]|") {
+	if title := s.byID[shown.id].Title; shown.to == memory.ToMemory && linkable(title) {
 		return title
 	}
 	if shown.to == memory.ToADR {

@@ -40,6 +40,16 @@ func safeName(title string) string {
 	return name
 }
 
+// opening returns the first words of a text that has no title.
+func opening(content string) string {
+	const longest = 60
+	start, cut := strings.CutSuffix(text.Clip(text.Line(content), longest), "…")
+	if space := strings.LastIndexByte(start, ' '); cut && space > longest/2 {
+		return start[:space]
+	}
+	return start
+}
+
 // isDevice reports whether Windows keeps the name for itself.
 func isDevice(name string) bool {
 	stem, _, _ := strings.Cut(strings.ToUpper(name), ".")

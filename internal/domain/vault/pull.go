@@ -17,6 +17,9 @@ func (s *pass) pull(ctx context.Context) error {
 	files := slices.SortedFunc(maps.Values(s.files), func(a, b *file) int { return cmp.Compare(a.path, b.path) })
 	strays := s.match(files)
 	s.pages = s.findPages()
+	for _, f := range strays {
+		s.pages.expect(f)
+	}
 	for _, f := range files {
 		s.report.Skipped = append(s.report.Skipped, f.mistakes...)
 	}

@@ -40,11 +40,12 @@ func (s *pass) push(ctx context.Context) error {
 
 // findPages lists the notes that exist.
 func (s *pass) findPages() *pages {
-	p := &pages{taken: names{}, paths: map[subject]string{}, shown: map[string]subject{}}
+	p := &pages{taken: names{}, paths: map[subject]string{}, shown: map[string]subject{}, coming: map[string]string{}}
 	for _, path := range slices.Sorted(maps.Keys(s.files)) {
 		p.taken[fold(stem(path))]++
-		shows := s.files[path].get(keyPage)
-		if to, id, ok := strings.Cut(shows, ":"); ok && (p.paths[subject{to, id}] == "" || s.ledger.Pages[shows].Path == path) {
+		to, id, _ := strings.Cut(s.files[path].get(keyPage), ":")
+		first := p.paths[subject{to, id}]
+		if (to == memory.ToElement || to == memory.ToADR) && (first == "" || len(path) < len(first)) { // not a copy
 			p.put(subject{to, id}, path)
 		}
 	}
@@ -61,8 +62,7 @@ func (s *pass) placeMemories() {
 	for _, dir := range []string{memoryFolder, historyFolder} {
 		for _, m := range slices.Backward(s.memories) {
 			if s.owners[m.ID] == nil && m.State != memory.Erased && (m.State == memory.Active) == (dir == memoryFolder) {
-				opening := strings.TrimSuffix(text.Clip(text.Line(m.Content), 50), "…")
-				s.pages.put(subject{memory.ToMemory, m.ID}, s.pages.taken.claim(dir, cmp.Or(m.Title, opening)))
+				s.pages.put(subject{memory.ToMemory, m.ID}, s.pages.taken.claim(dir, cmp.Or(m.Title, opening(m.Content))))
 			}
 		}
 	}
@@ -83,7 +83,7 @@ func (s *pass) pushMemory(m memory.Memory) error {
 	n := s.noteOf(m)
 	if old != nil && s.ledger.Notes[m.ID].Version == m.Version() {
 		// Its words stay the person's own, with any secret that memory left out.
-		n.body = s.pages.forObsidian(s.forMemory(old.body, m), m.Links)
+		n.body = s.forObsidian(old.body, m)
 	}
 	written, err := s.write(s.pages.paths[subject{memory.ToMemory, m.ID}], old, n)
 	if written != nil {
@@ -93,7 +93,7 @@ func (s *pass) pushMemory(m memory.Memory) error {
 }
 
 func (s *pass) noteOf(m memory.Memory) note {
-	n := note{own: map[string][]string{}, body: trimBody(s.pages.forObsidian(m.Content, m.Links))}
+	n := note{own: map[string][]string{}, body: trimBody(s.forObsidian(m.Content, m))}
 	n.add(keyTitle, m.Title)
 	n.add(keyKind, string(m.Kind))
 	for _, id := range m.Elements {

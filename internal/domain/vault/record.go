@@ -52,7 +52,7 @@ func (s *pass) pushPage(shown subject, body string) error {
 	path := s.pages.paths[shown]
 	n := note{own: map[string][]string{keyPage: {shown.String()}}, body: trimBody(body)}
 	switch old := s.files[path]; {
-	case old != nil && old.gist() != n.gist() && old.gist() != s.ledger.Pages[shown.String()].Gist:
+	case old != nil && old.gist() != n.gist() && old.gist() != s.ledger.Pages[shown.String()]:
 		s.skip(path, "this note shows the record, and an edit here changes nothing", "move what you wrote to a note of its own, and delete this one to get it back")
 		return nil
 	case body == "":
@@ -61,7 +61,7 @@ func (s *pass) pushPage(shown subject, body string) error {
 	default:
 		written, err := s.write(path, old, n)
 		if written != nil {
-			s.ledger.Pages[shown.String()] = page{path, written.gist()}
+			s.ledger.Pages[shown.String()] = written.gist()
 		}
 		return err
 	}

@@ -126,6 +126,20 @@ func TestEveryLinkLeadsToAFile(t *testing.T) {
 	}
 }
 
+func TestLinksThatAPersonMadeStayAsTheyAre(t *testing.T) {
+	f := newVault(t)
+	f.add("", "Nameless")
+	f.sync()
+	const body = "[[zettel 12#Part]] and [[Nameless]]"
+	f.write("A.md", body)
+	f.write("zettel 12.md", "---\ntitle: Real title\n---\nText")
+	f.sync()
+	f.wantIn("A.md", body)
+	if got := f.show("A").Links; len(got) != 2 || got[0].To != memory.ToMemory || got[1].To != memory.ToMemory {
+		t.Errorf("the links are %+v", got)
+	}
+}
+
 func TestNotesAsPeopleSaveThem(t *testing.T) {
 	const clean = "---\nkind: pitfall\nelements: [ApiGateway]\ntags: [mine]\n---\nヘッダー one\ntwo\n"
 	f := newVault(t)
