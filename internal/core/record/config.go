@@ -6,6 +6,7 @@ import (
 	"abumi/internal/base/diag"
 	"abumi/internal/base/glob"
 	"abumi/internal/base/yamlfile"
+	"abumi/internal/core/adr"
 	"abumi/internal/core/tree"
 )
 
@@ -68,6 +69,9 @@ func (c Config) narrow(t tree.Tree, mistakes *diag.List) tree.Tree {
 func (c Config) adrFolders(t tree.Tree, mistakes *diag.List) []string {
 	if c.ADR == nil {
 		return nil
+	}
+	if len(c.ADR) == 0 {
+		return adr.UsualFolders(t)
 	}
 	folders := []string{}
 	for _, folder := range c.ADR {

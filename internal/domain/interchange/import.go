@@ -11,6 +11,7 @@ import (
 	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
 	"abumi/internal/core/model"
+	"abumi/internal/core/record"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/interchange/sketch"
 	"abumi/internal/domain/project"
@@ -93,8 +94,6 @@ func finish(format string, s *sketch.Sketch, t tree.Tree, inside bool) (*Importe
 
 // Save writes the model as the project's own. It never replaces one.
 func (im *Imported) Save(p *project.Project) error {
-	if files := model.Files(p.Tree); len(files) > 0 {
-		return fault.Invalid.Errorf("%s already exists and is left as it is: see the import with --print, and copy what you need", files[0])
-	}
-	return p.Create(model.File, []byte(im.YAML))
+	_, err := p.StartRecord(record.Start{Model: []byte(im.YAML)})
+	return err
 }

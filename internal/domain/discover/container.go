@@ -1,0 +1,167 @@
+package discover
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"abumi/internal/core/graph"
+	"abumi/internal/core/model"
+)
+
+// box is an element in the making, with the code that it stands for.
+type box struct {
+	*model.Element
+	name    string        // what its key is made from
+	folders []*folder     // whole
+	files   []*graph.File // besides those
+	weight  int
+	depth   int    // 0 for a container
+	role    string // the tag of a container that is no part of the product
+	inside  []*box
+}
+
+// containers divides the code among modules, programs and what accompanies them.
+// The first result is the root's own product code, or nil if it has none to speak of.
+func (s *survey) containers() (main *box, all []*box) {
+	all = s.units(s.root, all)
+	all = s.programs(s.root, all)
+	for _, unit := range slices.Clone(all) {
+		if unit.role == "" && unit.folders[0].manifest() != nil {
+			all = s.programs(unit.folders[0], all)
+		}
+	}
+	all = s.strangers(all)
+	all = slices.DeleteFunc(all, func(b *box) bool { return len(b.folders[0].all()) == 0 })
+	slices.SortStableFunc(all, func(a, b *box) int {
+		return cmp.Or(cmp.Compare(a.role, b.role), cmp.Compare(a.folders[0].path, b.folders[0].path))
+	})
+	if s.rootHasCode(len(all) == 0) {
+		main = &box{Element: &model.Element{Kind: model.Container, Code: s.root.globs()}, folders: []*folder{s.root}}
+		all = slices.Insert(all, 0, main)
+	}
+	for _, b := range all {
+		b.weight = b.folders[0].weight
+	}
+	return main, all
+}
+
+func newContainer(f *folder, role string) *box {
+	f.setApart()
+	return &box{Element: &model.Element{Kind: model.Container, Code: []string{f.everything()}}, name: f.name, folders: []*folder{f}, role: role}
+}
+
+// units finds the folders below f that have a manifest, and the top-level ones that only accompany the product.
+func (s *survey) units(f *folder, found []*box) []*box {
+	for _, child := range f.children {
+		role := sideRole(child.name)
+		if role != "" && s.isUsedByProduct(child) {
+			role = ""
+		}
+		switch hasManifest := child.manifest() != nil; {
+		case role != "" && (f == s.root || hasManifest):
+			found = append(found, newContainer(child, role))
+		case role != "": // stays with the unit around it, as do the sample projects in it
+		case child.weight == 0 && (f == s.root || hasManifest):
+			found = append(found, newContainer(child, tagTests))
+		case hasManifest:
+			found = s.units(child, append(found, newContainer(child, "")))
+		default:
+			found = s.units(child, found)
+		}
+	}
+	return found
+}
+
+// isUsedByProduct reports whether code that is neither a test nor beside the product imports from the folder.
+func (s *survey) isUsedByProduct(f *folder) bool {
+	return slices.ContainsFunc(s.importers[f.path], func(file *graph.File) bool {
+		dir := path.Dir(file.Path)
+		return !file.Test && !isSetting(file.Path) && !slices.ContainsFunc(strings.Split(dir, "/"), func(name string) bool {
+			return name != "." && sideRole(name) != ""
+		})
+	})
+}
+
+// programs finds the commands of a Go module that builds several. Other languages give each its own manifest.
+func (s *survey) programs(unit *folder, found []*box) []*box {
+	var programs []*folder
+	for _, child := range unit.own() {
+		switch {
+		case sideRole(child.name) != "":
+		case s.startsGoProgram(child):
+			programs = append(programs, child)
+		case slices.Contains([]string{"cmd", "cmds", "apps", "services"}, child.name):
+			programs = append(programs, slices.DeleteFunc(child.own(), func(f *folder) bool { return !s.startsGoProgram(f) })...)
+		}
+	}
+	if len(programs) < 2 {
+		return found
+	}
+	for _, f := range programs {
+		found = append(found, newContainer(f, ""))
+	}
+	return found
+}
+
+func (s *survey) startsGoProgram(f *folder) bool {
+	return slices.ContainsFunc(f.files, func(file *graph.File) bool { return file.Language.Name == "go" && s.startsProgram(file) })
+}
+
+// strangers finds the top-level folders that are in another language than the rest, and have no manifest to say so.
+func (s *survey) strangers(found []*box) []*box {
+	home := ecosystemOf(s.root.all())
+	if m := s.root.manifest(); m != nil {
+		home = ecosystem(m.Language.Name)
+	}
+	for _, child := range s.root.own() {
+		if child.weight > 0 && ecosystemOf(child.all()) != home {
+			found = append(found, newContainer(child, ""))
+		}
+	}
+	return found
+}
+
+// rootHasCode reports whether more is left at the root than the settings of a workspace.
+func (s *survey) rootHasCode(alone bool) bool {
+	return slices.ContainsFunc(s.root.all(), func(file *graph.File) bool { return alone || counts(file) && !isSetting(file.Path) })
+}
+
+// isSetting reports whether a source file sets up a tool.
+func isSetting(file string) bool {
+	name := path.Base(file)
+	switch name {
+	case "setup.py", "noxfile.py", "conftest.py", "build.rs", "gulpfile.js", "Gruntfile.js":
+		return true
+	}
+	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, ".kts") || strings.Contains(name, ".config.") || strings.Contains(name, ".conf.") ||
+		strings.HasPrefix(name, "vitest.") || strings.HasPrefix(name, "setupTests.")
+}
+
+// nameContainers gives each container a key: its folder's name, with as many folders above it as tell it from the others.
+func nameContainers(system string, all []*box) map[string]bool {
+	short := func(name string) string {
+		if rest, ok := strings.CutPrefix(keyFor(name), system+"-"); ok && rest != "" {
+			return rest
+		}
+		return keyFor(name)
+	}
+	same := map[string]int{}
+	for _, b := range all {
+		same[short(b.name)]++
+	}
+	taken := map[string]bool{}
+	for _, b := range all {
+		f := b.folders[0]
+		names := []string{short(b.name)}
+		for above := f.parent; above != nil && above.parent != nil; above = above.parent {
+			names = append(names, short(above.name)+"-"+names[len(names)-1])
+		}
+		if len(names) > 1 && same[names[0]] > 1 {
+			names = names[1:]
+		}
+		b.Key = freeKey(taken, names...)
+	}
+	return taken
+}

@@ -1,0 +1,107 @@
+package discover
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"abumi/internal/core/model"
+	"abumi/internal/core/relation"
+)
+
+// drawing is a derived model, with what its rules are guessed from.
+type drawing struct {
+	system     *model.Element
+	containers []*box
+	services   []*service
+	relations  *relation.Map
+}
+
+// draw derives the model. The project's folder names the system if no manifest does.
+func (s *survey) draw(folderName string) (*drawing, error) {
+	system := &model.Element{Kind: model.System, Key: keyFor(s.projectName(folderName))}
+	system.Description = cmp.Or(s.readme("."), s.aboutFolder(s.root, true))
+	main, containers := s.containers()
+	if main == nil {
+		system.Code = s.root.globs()
+	} else {
+		main.name = s.mainName(containers)
+	}
+	taken := nameContainers(system.Key, containers)
+	divide(containers)
+	for _, c := range containers {
+		system.Children = append(system.Children, c.Element)
+		s.describe(c)
+	}
+	m, err := index(system)
+	if err != nil {
+		return nil, err
+	}
+	d := &drawing{system: system, containers: containers, relations: relation.Of(m, s.graph)}
+	frameworks := newFrameworks()
+	for _, c := range containers {
+		s.label(c, d.relations, frameworks)
+	}
+	declareUses(m, d.relations)
+	d.services = services(containers, d.relations)
+	for _, service := range d.services {
+		service.attach(system, taken)
+	}
+	return d, nil
+}
+
+func (s *survey) projectName(folderName string) string {
+	if m := s.root.manifest(); m != nil {
+		name := shortName(m.Name)
+		for _, filler := range []string{"-monorepo", "-workspace", "-root", "-parent"} {
+			name = strings.TrimSuffix(name, filler)
+		}
+		if !slices.Contains([]string{"root", "monorepo", "workspace", "parent", "app"}, name) {
+			return name
+		}
+	}
+	name, _, _ := strings.Cut(folderName, "@") // a version
+	return name
+}
+
+// mainName names the root's own code, since an id such as shop.shop would say nothing.
+func (s *survey) mainName(containers []*box) string {
+	if s.isApp(containers[0]) {
+		return "app"
+	}
+	return "lib"
+}
+
+// label gives a container its name, technology and tag. A program that others import is a library all the same.
+func (s *survey) label(c *box, relations *relation.Map, frameworks *catalogue) {
+	f := c.folders[0]
+	if m := f.manifest(); m != nil && m.Language.Name != "go" && m.Name != c.Key && f != s.root {
+		c.Name = m.Name
+	}
+	c.Technology = technology(f.all(), frameworks)
+	imported := slices.ContainsFunc(relations.Entering(c.Element), func(r *relation.Relation) bool { return len(r.Imports) > 0 })
+	switch {
+	case c.role != "":
+		c.Tags = []string{c.role}
+	case !imported && s.isApp(c):
+		c.Tags = []string{tagApp}
+	default:
+		c.Tags = []string{tagLibrary}
+	}
+}
+
+// isApp reports whether a container builds a program.
+func (s *survey) isApp(c *box) bool {
+	f := c.folders[0]
+	if m := f.manifest(); m != nil && m.Executable {
+		return true
+	}
+	var starts func(f *folder, depth int) bool
+	starts = func(f *folder, depth int) bool {
+		const mostDepth = 2 // as in cmd/shop
+		return slices.ContainsFunc(f.files, s.startsProgram) || depth < mostDepth && slices.ContainsFunc(f.own(), func(child *folder) bool {
+			return sideRole(child.name) == "" && child.name != "internal" && starts(child, depth+1)
+		})
+	}
+	return starts(f, 0)
+}

@@ -1,0 +1,68 @@
+package discover
+
+import (
+	"cmp"
+	"slices"
+
+	"abumi/internal/core/model"
+	"abumi/internal/core/relation"
+)
+
+// ranking is how the children of one element depend on each other, outside tests.
+type ranking struct {
+	parts   []*model.Element // those that use or are used by another, the busiest first
+	reaches map[*model.Element]targets
+	cyclic  bool
+}
+
+func rank(scope *model.Element, relations *relation.Map) ranking {
+	direct, traffic := map[*model.Element][]*model.Element{}, map[*model.Element]int{}
+	for _, from := range scope.Children {
+		for _, r := range relations.Leaving(from) {
+			to := r.To
+			for to != nil && to.Parent != scope {
+				to = to.Parent
+			}
+			if to != nil && len(r.Imports) > 0 {
+				direct[from] = appendNew(direct[from], to)
+				traffic[from] += len(r.Imports)
+				traffic[to] += len(r.Imports)
+			}
+		}
+	}
+	r := ranking{reaches: map[*model.Element]targets{}}
+	for _, part := range scope.Children {
+		reached := targets{}
+		for queue := slices.Clone(direct[part]); len(queue) > 0; queue = queue[1:] {
+			if !reached[queue[0]] {
+				reached[queue[0]], queue = true, append(queue, direct[queue[0]]...)
+			}
+		}
+		r.reaches[part], r.cyclic = reached, r.cyclic || reached[part]
+		if traffic[part] > 0 && !isBesideProduct(part) {
+			r.parts = append(r.parts, part)
+		}
+	}
+	slices.SortStableFunc(r.parts, func(a, b *model.Element) int { return cmp.Compare(traffic[b], traffic[a]) })
+	return r
+}
+
+func isBesideProduct(e *model.Element) bool {
+	return len(e.Tags) > 0 && e.Tags[0] != tagApp && e.Tags[0] != tagLibrary
+}
+
+// layers orders the busiest parts from the top down. Each is as low as it can be, and those in a cycle share a layer.
+func (r ranking) layers() [][]*model.Element {
+	const most = 12
+	rest := slices.Clone(r.parts[:min(len(r.parts), most)])
+	slices.SortFunc(rest, byID)
+	var layers [][]*model.Element
+	for len(rest) > 0 {
+		lowest := slices.DeleteFunc(slices.Clone(rest), func(e *model.Element) bool {
+			return slices.ContainsFunc(rest, func(other *model.Element) bool { return r.reaches[e][other] && !r.reaches[other][e] })
+		})
+		rest = slices.DeleteFunc(rest, func(e *model.Element) bool { return slices.Contains(lowest, e) })
+		layers = slices.Insert(layers, 0, lowest)
+	}
+	return layers
+}
