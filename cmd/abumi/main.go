@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 	"time"
 
 	"abumi/internal/domain/project"
@@ -12,6 +13,9 @@ import (
 )
 
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400) // most runs are over before a collection would pay
+	}
 	host := &project.Host{Getenv: os.Getenv, Now: time.Now}
 	runHook := func(args []string) int { return hook.Main(args, host, os.Stdin, os.Stdout, os.Stderr) }
 	// The hook runs on every write, so it does not wait for the command tree to be built.

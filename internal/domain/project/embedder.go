@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"abumi/internal/adapter/embed"
+	"abumi/internal/base/fault"
 	"abumi/internal/domain/search"
 )
 
@@ -49,6 +50,9 @@ func (h *Host) Meaning(ctx context.Context, query string) (search.Meaning, error
 }
 
 func (h *Host) sentenceModel() (*sentenceModel, error) {
+	if h.Hurry != 0 {
+		return nil, fault.NotFound.Errorf("a process in a hurry loads no model")
+	}
 	type key struct{}
 	m := Keep(h, key{}, func() *sentenceModel { return new(sentenceModel) })
 	m.mu.Lock()

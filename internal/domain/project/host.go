@@ -56,6 +56,13 @@ func (h *Host) Store(ctx context.Context) (*store.Store, error) {
 	return h.store, err
 }
 
+// StoreIsOpen reports whether anything has used the store.
+func (h *Host) StoreIsOpen() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.store != nil
+}
+
 // Keep returns the value that the host keeps under key, such as an index that
 // is too dear to build for every call, and makes it on first use. Give key a
 // type of your own. A value that is an [io.Closer] is closed with the host.

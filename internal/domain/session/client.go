@@ -16,21 +16,45 @@ func OfClient(ctx context.Context, p *project.Project, client string) ([]Session
 	return r.find(ctx, `status = 'active' AND heartbeat_at > $2 AND client = $3 AND client <> '' ORDER BY started_at DESC, id`, r.cutoff(), client)
 }
 
-// Tie notes which client a session belongs to. One that is tied already stays so.
-func Tie(ctx context.Context, p *project.Project, id, client string) (Session, error) {
-	return update(ctx, p, id, func(_ context.Context, _ rows, s *Session) error {
-		if s.Client == "" {
-			s.Client = client
+// Tie notes which client a session belongs to, unless it is another's already.
+// A live one then takes over the files and leases of those that the guard opened for the client.
+func Tie(ctx context.Context, p *project.Project, id, client string) error {
+	return write(ctx, p, func(ctx context.Context, r rows) error {
+		s, err := r.get(ctx, id)
+		if err != nil || !s.Live() || s.Client != "" && s.Client != client {
+			return err
 		}
-		return nil
+		s.Client = client
+		if err := r.save(ctx, &s); err != nil {
+			return err
+		}
+		own, err := OfClient(ctx, p, client)
+		for _, opened := range own {
+			if err == nil && opened.Implicit && opened.ID != id {
+				err = r.takeOver(ctx, p, id, &opened)
+			}
+		}
+		return err
 	})
 }
 
+func (r rows) takeOver(ctx context.Context, p *project.Project, id string, from *Session) error {
+	files, err := Files(ctx, p, from.ID)
+	if err != nil {
+		return err
+	}
+	if err := Touch(ctx, p, id, files, from.Leases); err != nil {
+		return err
+	}
+	from.end(Released, r.now)
+	return r.save(ctx, from)
+}
+
 // Touch counts a write as a heartbeat, records its files and extends the leases
-// to their elements, unless another holds one alone. The new leases are never
-// exclusive. It returns the elements that the session has now entered.
-func Touch(ctx context.Context, p *project.Project, id string, files, elements []string) (entered []string, err error) {
-	err = write(ctx, p, func(ctx context.Context, r rows) error {
+// to their elements, unless another holds one alone. The new leases are never exclusive.
+func Touch(ctx context.Context, p *project.Project, id string, files, elements []string) error {
+	var entered []string
+	return write(ctx, p, func(ctx context.Context, r rows) error {
 		s, err := r.get(ctx, id)
 		if err != nil {
 			return err
@@ -58,7 +82,6 @@ func Touch(ctx context.Context, p *project.Project, id string, files, elements [
 		s.HeartbeatAt = r.now
 		return r.hold(ctx, &s, entered, false)
 	})
-	return entered, err
 }
 
 // ReleaseClient ends the live sessions of a client that has gone.

@@ -117,8 +117,9 @@ func TestTouchExtendsLeasesAroundExclusiveOnes(t *testing.T) {
 	f := projecttest.New(t, "")
 	start(t, f, on("a", true, "shop.store"))
 	s, _ := start(t, f, on("b", true, "shop.gateway"))
-	entered, err := session.Touch(t.Context(), f.Open(), s.ID, []string{"b.go", "a.go", "a.go"}, []string{"shop.gateway", "shop.service", "shop.store"})
-	if diff := cmp.Diff([]string{"shop.service"}, entered); err != nil || diff != "" {
+	err := session.Touch(t.Context(), f.Open(), s.ID, []string{"b.go", "a.go", "a.go"}, []string{"shop.gateway", "shop.service", "shop.store"})
+	s, _ = session.Get(t.Context(), f.Open(), s.ID)
+	if diff := cmp.Diff([]string{"shop.gateway", "shop.service"}, s.Leases); err != nil || diff != "" {
 		t.Fatal(err, diff)
 	}
 	files, err := session.Files(t.Context(), f.Open(), s.ID)
@@ -133,7 +134,7 @@ func TestTouchExtendsLeasesAroundExclusiveOnes(t *testing.T) {
 func TestAClientsSessionsShareLeasesAndEndTogether(t *testing.T) {
 	f := projecttest.New(t, "")
 	declared, _ := start(t, f, session.Request{Agent: "a", Elements: []string{"shop"}, Exclusive: true, Connection: "mcp-1"})
-	if _, err := session.Tie(t.Context(), f.Open(), declared.ID, "talk-1"); err != nil {
+	if err := session.Tie(t.Context(), f.Open(), declared.ID, "talk-1"); err != nil {
 		t.Fatal(err)
 	}
 	if own, _ := start(t, f, session.Request{Agent: "a", Elements: []string{"shop.store"}, Client: "talk-1"}); own.Gate != session.Allow {

@@ -68,7 +68,7 @@ func Start(ctx context.Context, p *project.Project, intent Intent, connection st
 	cautions := cautions(rec, elements, intent.Exclusive)
 	s, conflicts, err := session.Start(ctx, p, session.Request{
 		Agent: intent.AgentName, Task: task, Elements: model.IDs(elements), Exclusive: intent.Exclusive,
-		Caution: len(cautions) > 0, Connection: connection,
+		Caution: len(cautions) > 0, Connection: connection, Client: session.Announced(p, intent.Task),
 		Then: func(ctx context.Context, s *session.Session, conflicts []session.Conflict) error {
 			s.Told.Facts = facts(rec, s, conflicts)
 			return memory.Served(ctx, p, s.ID, briefing.MemoryIDs())

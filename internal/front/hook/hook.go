@@ -2,10 +2,84 @@
 package hook
 
 import (
+	"context"
+	"fmt"
 	"io"
+	"os"
+	"sync/atomic"
+	"time"
 
+	"abumi/internal/adapter/client"
+	"abumi/internal/adapter/client/roster"
+	"abumi/internal/domain/guard"
 	"abumi/internal/domain/project"
 )
 
-// Main runs `abumi hook` with the arguments after that word, and returns the exit code.
-func Main(_ []string, _ *project.Host, _ io.Reader, _, _ io.Writer) int { return 0 }
+// Limits on one event. Past them the agent goes on, and the user is told.
+const (
+	maxPayload = 64 << 20
+	deadline   = 5 * time.Second
+	storeWait  = time.Second
+)
+
+// Main runs `abumi hook` with the arguments after that word, and returns the exit
+// code. It is 0 whatever happens, since clients take others for a verdict.
+func Main(args []string, host *project.Host, stdin io.Reader, stdout, stderr io.Writer) int {
+	wired, err := roster.Named(args[0])
+	if err != nil {
+		fmt.Fprintln(stderr, "abumi:", err)
+		return 0
+	}
+	host.Hurry = storeWait
+	ctx, cancel := context.WithTimeout(context.Background(), deadline)
+	defer cancel()
+
+	var current atomic.Pointer[exchange]
+	current.Store(&exchange{client: wired, guard: guard.New(host, client.Event{})})
+	done := make(chan error, 1)
+	go func() { done <- handle(ctx, wired, host, stdin, &current) }()
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		err = fmt.Errorf("it took longer than %s", deadline)
+	}
+	x := current.Load()
+	if err != nil {
+		x.guard.Fault(err)
+	}
+	if err := x.client.Reply(stdout, stderr, x.event, x.guard.Answer()); err != nil {
+		fmt.Fprintln(stderr, "abumi:", err)
+	}
+	// The store is left open: closing it would wait for the disk, and all is committed.
+	return 0
+}
+
+// exchange is as much as is known of the event.
+type exchange struct {
+	client client.Client
+	event  client.Event
+	guard  *guard.Guard
+}
+
+func handle(ctx context.Context, wired client.Client, host *project.Host, stdin io.Reader, current *atomic.Pointer[exchange]) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a fault in abumi: %v", cause)
+		}
+	}()
+	payload, err := io.ReadAll(io.LimitReader(stdin, maxPayload+1))
+	if err != nil {
+		return fmt.Errorf("read the event: %w", err)
+	}
+	if len(payload) > maxPayload {
+		return fmt.Errorf("the event is larger than %d MB", maxPayload>>20)
+	}
+	dir, _ := os.Getwd() // needed only for a payload that names none
+	sender, event, err := roster.Read(wired, payload, dir, host.Getenv)
+	x := &exchange{client: sender, event: event, guard: guard.New(host, event)}
+	current.Store(x)
+	if err == nil && !event.Echo && event.Moment != "" {
+		x.guard.Run(ctx)
+	}
+	return err
+}

@@ -18,7 +18,7 @@ Decisions and rules bind. Memories are dated notes from earlier work: weigh them
 When you are done, call finish_work_session with a summary. To change a rule or the model, call propose_change; a person approves it.`
 
 // Begin sets up one call of an operation: its project, and its caller but for the name.
-type Begin func(op.Operation) (*op.Call, error)
+type Begin func() (*op.Call, error)
 
 // New returns a server with the tools of a profile.
 func New(profile op.Profile, begin Begin) *mcp.Server {
@@ -51,7 +51,7 @@ func invoke(ctx context.Context, begin Begin, o op.Operation, request *mcp.CallT
 			err = fmt.Errorf("%s met a fault in abumi: %v", o.Name, fault)
 		}
 	}()
-	call, err := begin(o)
+	call, err := begin()
 	if err != nil {
 		return nil, err
 	}

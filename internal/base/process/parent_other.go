@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package process
+
+func parent(int) int { return 0 }

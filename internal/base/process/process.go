@@ -1,0 +1,5 @@
+// Package process asks the system about other processes.
+package process
+
+// Parent returns the id of a process's parent, or 0 if it is gone or the system does not tell.
+func Parent(pid int) int { return parent(pid) }

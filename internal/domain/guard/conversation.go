@@ -1,0 +1,110 @@
+package guard
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
+
+	"abumi/internal/adapter/client"
+	"abumi/internal/core/conformance/baseline"
+	"abumi/internal/domain/alert"
+	"abumi/internal/domain/project"
+)
+
+// conversation is what the guard remembers of one agent and its sub-agents from
+// event to event. It is a file, locked while an event is handled, so that it
+// works while the store does not.
+type conversation struct {
+	Task     []byte           `json:"task,omitempty"`    // the start of the latest prompt, sealed
+	Waiting  []string         `json:"waiting,omitempty"` // see [Guard.warn]
+	SentBack int              `json:"sentBack,omitempty"`
+	Sites    map[string]*memo `json:"sites,omitempty"`
+
+	key  string
+	file *lockedfile.File
+	read []byte
+}
+
+// memo is a conversation's part in one project.
+type memo struct {
+	Briefed  []string `json:"briefed,omitempty"`  // elements
+	Entered  []string `json:"entered,omitempty"`  // elements that it has written in
+	Entering []string `json:"entering,omitempty"` // those of them that it has not been told about
+	Told     []string `json:"told,omitempty"`     // memories
+	Open     []issue  `json:"open,omitempty"`
+	Watches  []string `json:"watches,omitempty"` // the snapshots that are still to be looked at
+}
+
+// issue is a finding that the agent was told of, and that still stands as far as the guard knows.
+type issue struct {
+	Alert    alert.Alert  `json:"alert"`
+	Key      baseline.Key `json:"key"`
+	Landed   bool         `json:"landed,omitempty"` // it is in the work tree; otherwise its write was refused
+	Unsure   bool         `json:"unsure,omitempty"` // it came while a command ran that did not name its file
+	Worked   bool         `json:"worked,omitempty"` // the agent has written something since
+	SentBack bool         `json:"sentBack,omitempty"`
+}
+
+// digest names a file after some values.
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:12])
+}
+
+func conversationsDir(host *project.Host) (string, error) {
+	home, err := host.Home()
+	return filepath.Join(home, "cache", "conversations"), err
+}
+
+// openConversation returns a conversation even with an error: one that remembers nothing.
+func openConversation(host *project.Host, e client.Event) (*conversation, error) {
+	c := &conversation{key: digest(e.Client, cmp.Or(e.Session, e.Dir))}
+	dir, err := conversationsDir(host)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700)
+	}
+	if err == nil {
+		c.file, err = lockedfile.OpenFile(filepath.Join(dir, c.key), os.O_RDWR|os.O_CREATE, 0o600)
+	}
+	if err == nil {
+		c.read, err = io.ReadAll(c.file)
+	}
+	if err != nil {
+		return c, fmt.Errorf("remember this conversation: %w", err)
+	}
+	_ = json.Unmarshal(c.read, c) // one that is new or cut short starts afresh
+	return c, nil
+}
+
+func (c *conversation) memoOf(root string) *memo {
+	if c.Sites == nil {
+		c.Sites = map[string]*memo{}
+	}
+	if c.Sites[root] == nil {
+		c.Sites[root] = &memo{}
+	}
+	return c.Sites[root]
+}
+
+func (c *conversation) close() error {
+	if c.file == nil {
+		return nil
+	}
+	data, err := json.Marshal(c)
+	if err == nil && !bytes.Equal(data, c.read) {
+		if _, err = c.file.WriteAt(data, 0); err == nil {
+			err = c.file.Truncate(int64(len(data)))
+		}
+	}
+	return errors.Join(err, c.file.Close())
+}

@@ -1,0 +1,160 @@
+package guard
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"abumi/internal/base/diag"
+	"abumi/internal/core/conformance"
+	"abumi/internal/core/graph"
+	"abumi/internal/core/record"
+	"abumi/internal/core/rule"
+	"abumi/internal/domain/alert"
+	"abumi/internal/domain/project"
+)
+
+// site is the guard at work in one project.
+type site struct {
+	*Guard
+	p     *project.Project
+	rec   *record.Record
+	level record.BlockLevel
+	memo  *memo
+
+	session   string        // the one that this event counts for, once it is known
+	alerts    []alert.Alert // new or changed, to be saved
+	storeDown bool
+}
+
+// siteOf returns the site of the project that holds an absolute path, or nil if
+// it has no record or one that cannot be read.
+func (g *Guard) siteOf(path string) *site {
+	p, err := g.host.Open(existing(project.RealPath(path)))
+	if err != nil {
+		g.Fault(err)
+		return nil
+	}
+	s, met := g.sites[p.Root]
+	if met || !p.HasRecord() {
+		return s
+	}
+	g.sites[p.Root] = nil
+	noteCall(p, g.event.Client)
+	rec, err := p.Record()
+	if err != nil {
+		g.say(&g.notices, "the guard is off until the record is mended:\n"+err.Error())
+		return nil
+	}
+	if g.talk == nil {
+		if g.talk, err = openConversation(g.host, g.event); err != nil {
+			g.Fault(err)
+		}
+	}
+	s = &site{Guard: g, p: p, rec: rec, level: rec.Config.Guard, memo: g.talk.memoOf(p.Root)}
+	if level := strings.ToLower(strings.TrimSpace(p.Getenv("ABUMI_GUARD_BLOCK"))); slices.Contains(s.level.Choices(), level) {
+		s.level = record.BlockLevel(level)
+	} else if level != "" {
+		g.say(&g.notices, fmt.Sprintf("ABUMI_GUARD_BLOCK cannot be %q, so the guard blocks at %s: %s", level, s.level, diag.Suggest(level, s.level.Choices())))
+	}
+	g.sites[p.Root] = s
+	return s
+}
+
+// existing returns the nearest folder that exists, from path upwards.
+func existing(path string) string {
+	for {
+		if info, err := os.Stat(path); err == nil && info.IsDir() || path == filepath.Dir(path) {
+			return path
+		}
+		path = filepath.Dir(path)
+	}
+}
+
+func (s *site) blocks(f conformance.Finding) bool {
+	return s.level != record.BlockOff && f.Severity.AtLeast(rule.Severity(s.level))
+}
+
+// stored reports whether a use of the store went well. After one that did not, this event leaves the store alone.
+func (s *site) stored(err error) bool {
+	if err != nil && !s.storeDown {
+		s.storeDown = true
+		s.say(&s.notices, "the rules are still checked, but leases and memory are not: "+err.Error())
+	}
+	return err == nil
+}
+
+// raise notes an alert, and returns it.
+func (s *site) raise(ctx context.Context, name string, severity rule.Severity, file string, action alert.Action) alert.Alert {
+	a := alert.Alert{
+		ID: alert.NewID(), At: s.p.Now(), Rule: name, Severity: string(severity), Action: action, File: file,
+		Operation: s.event.Tool, Client: s.event.Client, Session: s.session, Branch: s.p.Git.Head(ctx).Branch,
+	}
+	if a.Operation == "" {
+		a.Operation = string(s.event.Moment)
+	}
+	if e := s.rec.Model.OwnerOf(file); e != nil && file != "" {
+		a.Element = e.ID
+	}
+	s.alerts = append(s.alerts, a)
+	return a
+}
+
+// refuse stops the tool for a reason of the guard's own, or only warns if blocking is off.
+func (s *site) refuse(ctx context.Context, name, file, reason string) {
+	if s.level == record.BlockOff {
+		s.raise(ctx, name, rule.Critical, file, alert.Warned)
+		s.say(&s.context, reason)
+		return
+	}
+	s.raise(ctx, name, rule.Critical, file, alert.Blocked)
+	s.say(&s.denials, reason)
+}
+
+func (s *site) close(ctx context.Context) {
+	if !s.storeDown {
+		s.stored(alert.Save(ctx, s.p, s.alerts))
+	} else if err := alert.Defer(s.p, s.alerts); err != nil {
+		s.Fault(err)
+	}
+}
+
+// guardDir is for what the guard keeps about one worktree. Losing it costs only hindsight.
+func guardDir(p *project.Project, names ...string) string {
+	if p.CacheDir() == "" {
+		return ""
+	}
+	return filepath.Join(append([]string{p.CacheDir(), "guard"}, names...)...)
+}
+
+// keep writes a file under [guardDir].
+func keep(file string, data []byte) error {
+	if file == "" {
+		return nil
+	}
+	return graph.WriteCacheFile(file, data)
+}
+
+// noteCall leaves a mark for [LastCalls]. `abumi doctor` reports a home that cannot be written.
+func noteCall(p *project.Project, name string) {
+	file, now := guardDir(p, "called", name), p.Now()
+	if os.Chtimes(file, now, now) != nil && keep(file, nil) == nil {
+		_ = os.Chtimes(file, now, now)
+	}
+}
+
+// LastCalls returns when each client last called the hook in this worktree, by name.
+func LastCalls(p *project.Project) map[string]time.Time {
+	calls := map[string]time.Time{}
+	entries, _ := os.ReadDir(guardDir(p, "called")) // there is none before the first call
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			calls[entry.Name()] = info.ModTime()
+		}
+	}
+	return calls
+}

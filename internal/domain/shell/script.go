@@ -1,0 +1,229 @@
+// Package shell reads a command line without running it: which programs it
+// starts, and which files it plainly writes.
+package shell
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"abumi/internal/adapter/client"
+)
+
+// Script is what can be told of a command line.
+type Script struct {
+	Calls  []Call
+	Writes []client.Write // in order, with absolute paths
+	// Opaque is set if it may write files other than those of Writes.
+	Opaque bool
+	// Lingers is set if it may leave something running.
+	Lingers bool
+}
+
+// Call is one program that the command line starts, without any sudo, env or the like before it.
+type Call struct {
+	Program string // the last part of its path
+	Args    []string
+	Path    string // the program as it was written
+	Opaque  bool   // it may write files that are not plain to see
+}
+
+// Limits on what is read. Past them a script is opaque.
+const (
+	maxLength  = 4 << 20
+	maxNesting = 200 // brackets, which the parser follows by recursion
+	maxDepth   = 4   // shells within shells
+)
+
+// Read parses a command line for bash that is to run in dir. home stands for ~.
+func Read(command, dir, home string) Script {
+	r := &reader{script: &Script{}, dir: dir, vars: map[string]string{"HOME": home}}
+	r.source(command)
+	return *r.script
+}
+
+// reader follows a script as a shell would, but takes every branch.
+type reader struct {
+	script *Script
+	dir    string // "" once it is not known
+	vars   map[string]string
+	depth  int
+}
+
+func (r *reader) source(command string) {
+	if len(command) > maxLength || r.depth > maxDepth || nesting(command) > maxNesting {
+		r.script.Opaque = true
+		return
+	}
+	r.depth++
+	defer func() { r.depth-- }()
+	// A shell runs what comes before a mistake.
+	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(command)) {
+		if err != nil {
+			r.script.Opaque = true
+			return
+		}
+		r.statement(stmt, unknown)
+	}
+}
+
+func nesting(command string) (deepest int) {
+	depth := 0
+	for i := range len(command) {
+		switch command[i] {
+		case '(', '{':
+			depth++
+		case ')', '}':
+			depth = max(depth-1, 0)
+		}
+		deepest = max(deepest, depth)
+	}
+	return deepest
+}
+
+// statement follows one statement that is given input, and returns what it prints.
+func (r *reader) statement(stmt *syntax.Stmt, input string) string {
+	r.script.Lingers = r.script.Lingers || stmt.Background
+	for _, redirect := range stmt.Redirs {
+		input = r.input(redirect, input)
+	}
+	// The files are named before the command can change folder.
+	targets := r.targets(stmt.Redirs)
+	output := r.command(stmt.Cmd, input)
+	for _, t := range targets {
+		if t.stdout {
+			r.put(t.path, output, t.appends)
+			output = ""
+		} else {
+			r.put(t.path, unknown, t.appends)
+		}
+	}
+	return output
+}
+
+func (r *reader) statements(stmts []*syntax.Stmt, input string) string {
+	var output strings.Builder
+	for _, stmt := range stmts {
+		output.WriteString(r.statement(stmt, input))
+	}
+	return output.String()
+}
+
+func (r *reader) command(command syntax.Command, input string) string {
+	switch c := command.(type) {
+	case nil:
+		return ""
+	case *syntax.CallExpr:
+		return r.call(c, input)
+	case *syntax.Block:
+		return r.statements(c.Stmts, input)
+	case *syntax.Subshell:
+		defer func(dir string) { r.dir = dir }(r.dir)
+		return r.statements(c.Stmts, input)
+	case *syntax.DeclClause:
+		r.assign(c.Args)
+		return ""
+	case *syntax.BinaryCmd:
+		first := r.statement(c.X, input)
+		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
+			return r.statement(c.Y, first)
+		}
+		return first + r.statement(c.Y, input)
+	}
+	syntax.Walk(command, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.WordIter:
+			delete(r.vars, node.Name.Value)
+		case *syntax.Stmt:
+			r.statement(node, unknown)
+			return false
+		}
+		return true
+	})
+	return unknown
+}
+
+func (r *reader) call(call *syntax.CallExpr, input string) string {
+	if len(call.Args) == 0 {
+		r.assign(call.Assigns)
+		return ""
+	}
+	for _, assign := range call.Assigns {
+		r.word(assign.Value)
+	}
+	return r.run(r.fields(call.Args), input)
+}
+
+// run follows one program, and returns what it prints.
+func (r *reader) run(args []string, input string) string {
+	if args = r.unwrap(args); len(args) == 0 {
+		return unknown
+	}
+	call := Call{Program: strings.TrimSuffix(filepath.Base(args[0]), ".exe"), Args: args[1:], Path: args[0]}
+	at := len(r.script.Calls)
+	r.script.Calls = append(r.script.Calls, call)
+	if output, followed := r.follow(call, input); followed {
+		return output
+	}
+	if strings.Contains(args[0], "/") && r.runFile(args[0], false) {
+		return unknown
+	}
+	if !harmless(call) {
+		r.script.Opaque, r.script.Calls[at].Opaque = true, true
+	}
+	return unknown
+}
+
+// unwrap takes off the programs that only start another.
+func (r *reader) unwrap(args []string) []string {
+	wrappers := []string{"sudo", "env", "command", "builtin", "exec", "nohup", "setsid", "nice", "time", "timeout", "stdbuf", "xargs", "npx"}
+	for len(args) > 0 && slices.Contains(wrappers, filepath.Base(args[0])) {
+		wrapper := filepath.Base(args[0])
+		if wrapper == "command" && slices.Contains(args, "-v") {
+			return nil
+		}
+		r.script.Lingers = r.script.Lingers || wrapper == "setsid"
+		for args = args[1:]; len(args) > 0 && (strings.Contains(args[0], "=") || strings.IndexAny(args[0], "-0123456789") == 0); {
+			args = args[1:]
+		}
+		if wrapper == "xargs" && len(args) > 0 {
+			args = append(slices.Clone(args), unknown)
+		}
+	}
+	return args
+}
+
+// String gives the call as it might be typed.
+func (c Call) String() string {
+	return strings.TrimSpace(fmt.Sprint(c.Program, " ", strings.ReplaceAll(strings.Join(c.Args, " "), unknown, "…")))
+}
+
+// Operands returns the arguments that are no options, and no values of the options named.
+func (c Call) Operands(withValue ...string) []string {
+	var operands []string
+	for i := 0; i < len(c.Args); i++ {
+		switch arg := c.Args[i]; {
+		case arg == "--":
+			return append(operands, c.Args[i+1:]...)
+		case slices.Contains(withValue, arg):
+			i++
+		case arg == "-" || !strings.HasPrefix(arg, "-"):
+			operands = append(operands, arg)
+		}
+	}
+	return operands
+}
+
+// Has reports whether the call has the long option, or the one-letter one alone or among others.
+func (c Call) Has(letter rune, long string) bool {
+	return slices.ContainsFunc(c.Args, func(arg string) bool {
+		if name, isLong := strings.CutPrefix(arg, "--"); isLong {
+			name, _, _ = strings.Cut(name, "=")
+			return name == long
+		}
+		return letter != 0 && strings.HasPrefix(arg, "-") && strings.ContainsRune(arg, letter)
+	})
+}
