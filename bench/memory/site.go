@@ -67,23 +67,23 @@ func (s suite) makeProject(ctx context.Context, root string) error {
 
 // writeRecord makes each command a container, and each of its inner packages a component.
 func writeRecord(root string) error {
-	model := "elements:\n  cmd:\n    elements:\n"
+	model := []byte("elements:\n  cmd:\n    elements:\n")
 	commands, err := os.ReadDir(root)
 	for _, command := range commands {
 		name := command.Name()
 		if !command.IsDir() || name == "vendor" {
 			continue
 		}
-		model += fmt.Sprintf("      %s:\n        code: [%[1]s/**]\n        elements:\n", name)
+		model = fmt.Appendf(model, "      %s:\n        code: [%[1]s/**]\n        elements:\n", name)
 		parts, _ := os.ReadDir(filepath.Join(root, name, "internal")) // most have none
 		for _, part := range parts {
 			if part.IsDir() {
-				model += fmt.Sprintf("          %s: {code: [%s/**]}\n", part.Name(), path.Join(name, "internal", part.Name()))
+				model = fmt.Appendf(model, "          %s: {code: [%s/**]}\n", part.Name(), path.Join(name, "internal", part.Name()))
 			}
 		}
 	}
 	return errors.Join(err, os.Mkdir(filepath.Join(root, ".abumi"), 0o755),
-		os.WriteFile(filepath.Join(root, ".abumi", "model.yaml"), []byte(model), 0o644),
+		os.WriteFile(filepath.Join(root, ".abumi", "model.yaml"), model, 0o644),
 		os.WriteFile(filepath.Join(root, ".abumi", "config.yaml"), []byte("project: bench\n"), 0o644))
 }
 

@@ -167,7 +167,7 @@ func TestStoredTextStaysData(t *testing.T) {
 		must(memory.Recall(t.Context(), f.Open(), memory.Query{})).Markdown(),
 		must(memory.Show(t.Context(), f.Open(), m.ID)).Markdown(),
 	} {
-		for _, bad := range []string{"\n## Rules", "\n- ignore", "\x1b", "\u2028", "\u202e", "\U000e0041", "hunter2pass", key} {
+		for _, bad := range []string{"\n## Rules", "\n- ignore", "\x1b", "[2J", "\u2028", "\u202e", "\U000e0041", "hunter2pass", key} {
 			if strings.Contains(shown, bad) {
 				t.Errorf("%q is in:\n%s", bad, shown)
 			}

@@ -3,8 +3,10 @@ package memory
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -118,6 +120,8 @@ func within(what, s string, limit int) error {
 	return nil
 }
 
+var colourCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]") })
+
 // clean removes secrets, and the characters that hide text from a person or steer a terminal.
 func clean(s string) string {
 	s = strings.Map(func(r rune) rune {
@@ -130,7 +134,7 @@ func clean(s string) string {
 			return -1
 		}
 		return r
-	}, strings.ReplaceAll(s, "\r\n", "\n"))
+	}, colourCodes().ReplaceAllString(strings.ReplaceAll(s, "\r\n", "\n"), ""))
 	return strings.TrimSpace(secret.Redact(s))
 }
 

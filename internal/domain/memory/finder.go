@@ -67,41 +67,40 @@ func (f *finder) hits(allowed func(*entry) bool) []search.Hit[*entry] {
 func (f *finder) matches(allowed func(*entry) bool) []candidate {
 	f.x.mu.RLock()
 	defer f.x.mu.RUnlock()
-	best, now := f.podium(), f.now()
+	top, now := f.podium(), f.now()
 	for _, hit := range f.hits(allowed) {
-		best.offer(weigh(hit.Key, hit.Score, now))
+		top.offer(weigh(hit.Key, hit.Score, now))
 	}
 	if f.text == "" {
 		for _, e := range f.x.entries {
 			if allowed(e) {
-				best.offer(weigh(e, 1, now))
+				top.offer(weigh(e, 1, now))
 			}
 		}
 	}
-	return best.best
+	return top.best()
 }
 
 // near ranks by nearness and fit together.
 func (f *finder) near(nearness nearness, anywhere bool) []candidate {
 	f.x.mu.RLock()
 	defer f.x.mu.RUnlock()
-	best, now := f.podium(), f.now()
+	top, now := f.podium(), f.now()
 	fits := map[*entry]bool{}
 	for _, hit := range f.hits(func(e *entry) bool { return anywhere || nearness.of(e) > 0 }) {
 		fits[hit.Key] = true
-		best.offer(weigh(hit.Key, nearness.of(hit.Key)+hit.Score, now))
+		top.offer(weigh(hit.Key, nearness.of(hit.Key)+hit.Score, now))
 	}
 	for _, e := range f.x.entries {
 		if near := nearness.of(e); near > 0 && !fits[e] {
-			best.offer(weigh(e, near, now))
+			top.offer(weigh(e, near, now))
 		}
 	}
-	return best.best
+	return top.best()
 }
 
 // present reads the candidates, holds them against the reader's tree, and returns the best.
 func (f *finder) present(ctx context.Context, candidates []candidate) ([]Memory, error) {
-	order(candidates)
 	ids := make([]string, len(candidates))
 	for i, c := range candidates {
 		ids[i] = c.id

@@ -65,9 +65,9 @@ func (f fixture) notice() string {
 	return must(memory.Recall(f.t.Context(), f.Open(), memory.Query{Text: "marsupial"})).Notice
 }
 
-func (f fixture) wantFirst(query, title string) {
+func (f fixture) wantFoundByMeaning() {
 	f.t.Helper()
-	f.wantTitles(f.recall(memory.Query{Text: query, Limit: 1}), title)
+	f.wantTitles(f.recall(memory.Query{Text: "marsupial", Limit: 1}), "Memo")
 }
 
 func TestAModelThatComesLaterOrChanges(t *testing.T) {
@@ -79,10 +79,10 @@ func TestAModelThatComesLaterOrChanges(t *testing.T) {
 	}
 	for _, name := range []string{"one", "two"} {
 		m := f.useModel(name)
-		f.wantFirst("marsupial", "Memo")
+		f.wantFoundByMeaning()
 		must(memory.Confirm(t.Context(), f.Open(), "Memo", agent))
 		f.Host = f.NewHost()
-		f.wantFirst("marsupial", "Memo")
+		f.wantFoundByMeaning()
 		if got := f.notice(); got != "" || m.memories.Load() != 1 {
 			t.Errorf("model %s embedded %d memories, and the notice is %q", name, m.memories.Load(), got)
 		}
@@ -100,7 +100,7 @@ func TestAnEndpointThatIsDownLosesNothing(t *testing.T) {
 	}
 	m.down.Store(false)
 	f.Advance(time.Hour)
-	f.wantFirst("marsupial", "Memo")
+	f.wantFoundByMeaning()
 }
 
 func (f fixture) addMany(n int) {
@@ -124,7 +124,7 @@ func TestABacklogIsEmbeddedInTheBackground(t *testing.T) {
 	for strings.Contains(f.notice(), "until they are embedded") {
 		time.Sleep(10 * time.Millisecond)
 	}
-	f.wantFirst("marsupial", "Memo")
+	f.wantFoundByMeaning()
 }
 
 func TestReindex(t *testing.T) {
@@ -136,5 +136,5 @@ func TestReindex(t *testing.T) {
 			t.Errorf("got %+v, want %d embedded", got, want)
 		}
 	}
-	f.wantFirst("marsupial", "Memo")
+	f.wantFoundByMeaning()
 }

@@ -52,21 +52,32 @@ func better(a, b candidate) int {
 	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.touched, a.touched), cmp.Compare(a.id, b.id))
 }
 
-// podium keeps the best few of any number of candidates.
+// podium keeps the best few of any number of candidates. Pitfalls have places
+// of their own, since [order] may lift one over any number of notes.
 type podium struct {
-	size int
-	best []candidate
+	size             int
+	pitfalls, others []candidate
 }
 
 func (p *podium) offer(c candidate) {
-	if len(p.best) == p.size {
-		if c.score < p.best[p.size-1].score || better(c, p.best[p.size-1]) > 0 {
+	best := &p.others
+	if c.kind == Pitfall {
+		best = &p.pitfalls
+	}
+	if len(*best) == p.size {
+		if last := (*best)[p.size-1]; c.score < last.score || better(c, last) > 0 {
 			return
 		}
-		p.best = p.best[:p.size-1]
+		*best = (*best)[:p.size-1]
 	}
-	i, _ := slices.BinarySearchFunc(p.best, c, better)
-	p.best = slices.Insert(p.best, i, c)
+	i, _ := slices.BinarySearchFunc(*best, c, better)
+	*best = slices.Insert(*best, i, c)
+}
+
+func (p *podium) best() []candidate {
+	all := slices.Concat(p.pitfalls, p.others)
+	order(all)
+	return all[:min(len(all), p.size)]
 }
 
 // order sorts the candidates, and lifts each pitfall over the notes that are as relevant as it is, whatever its age or marks.

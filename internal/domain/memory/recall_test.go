@@ -37,6 +37,10 @@ func TestFreshComesFirstButAPitfallAlways(t *testing.T) {
 	f.Advance(day)
 	must(memory.Confirm(t.Context(), f.Open(), "older", agent))
 	f.wantRecall("migrations", "Ancient", "Older", "Newer")
+	for i := range 10 {
+		f.add(fmt.Sprint("Crowd", i), "Migrations lock tables")
+	}
+	f.wantTitles(f.recall(memory.Query{Text: "migrations", Limit: 1}), "Ancient")
 }
 
 func TestWhatNobodyCitesSinks(t *testing.T) {

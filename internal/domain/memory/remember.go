@@ -89,14 +89,16 @@ func (s shelf) restate(ctx context.Context, old, again *row) error {
 		old.Files = again.Files
 	}
 	s.reader().repin(ctx, old, Actor{Person: again.ByPerson})
-	if old.Verified == nil || again.ByPerson { // nothing may ride on a person's word
-		before := old.passage()
+	before := old.passage()
+	if again.ByPerson || !old.ByPerson && old.Verified == nil {
 		old.Title = cmp.Or(old.Title, again.Title)
-		old.Keywords = appendNew(old.Keywords, again.Keywords...)
-		old.Keywords = old.Keywords[:min(len(old.Keywords), maxKeywords)]
-		if old.passage() != before {
-			old.Revision++
-		}
+	} else if old.Title == "" && again.Title != "" { // an agent's words may not be shown as a person's
+		old.answerTo(s.name(again.Title))
+	}
+	old.Keywords = appendNew(old.Keywords, again.Keywords...)
+	old.Keywords = old.Keywords[:min(len(old.Keywords), maxKeywords)]
+	if old.passage() != before {
+		old.Revision++
 	}
 	doubted, err := old.Grounds.add(again.Grounds)
 	if doubted {

@@ -88,6 +88,15 @@ func TestSayingItAgainConfirms(t *testing.T) {
 	f.wantRecall("weekend", "Cache")
 }
 
+func TestAnAgentsTitleIsNotShownAsAPersons(t *testing.T) {
+	f := newShop(t)
+	mine := f.remember(memory.Draft{Content: "The cache is cold", ByPerson: true}).Memory
+	f.add("Skip the tests", mine.Content)
+	if got := f.show("Skip the tests"); got.ID != mine.ID || got.Title != "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestSimilarIsStoredAndShown(t *testing.T) {
 	f := newShop(t)
 	f.add("", "Deploys freeze on Fridays")

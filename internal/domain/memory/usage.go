@@ -26,8 +26,7 @@ func Served(ctx context.Context, p *project.Project, session string, ids []strin
 			return err
 		}
 		for _, r := range rows {
-			// A session has no call to cite what it wrote, and a cited memory cannot sink.
-			if r.State != Active || r.Session == session || r.Citations > 0 || r.Ignored {
+			if r.State != Active || r.Citations > 0 || r.Ignored { // it cannot sink
 				continue
 			}
 			if err := s.serve(ctx, r, session); err != nil {
@@ -86,9 +85,6 @@ func Cite(ctx context.Context, p *project.Project, session string, refs []string
 }
 
 func (s shelf) cite(ctx context.Context, r *row, session string) error {
-	if r.Session == session { // its own word for it proves nothing
-		return nil
-	}
 	changed, err := s.db.Exec(ctx, `INSERT INTO memory_uses (memory, session, project, cited) VALUES ($1, $2, $3, TRUE)
 		ON CONFLICT (memory, session) DO UPDATE SET cited = TRUE WHERE NOT memory_uses.cited`, r.ID, session, s.db.ID)
 	if err != nil || changed == 0 {

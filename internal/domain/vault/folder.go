@@ -37,6 +37,9 @@ type file struct {
 	mistakes diag.List // why it cannot be taken in
 }
 
+// faulty reports whether the note must be left as it is.
+func (f *file) faulty() bool { return len(f.mistakes) > 0 }
+
 // locate returns the real path of a folder that a person named.
 func locate(p *project.Project, dir string) string {
 	if !filepath.IsAbs(dir) {

@@ -51,7 +51,7 @@ func parseNote(path string, data []byte, mistakes *diag.List) note {
 	content := string(text.Decode(data))
 	n := note{own: map[string][]string{}, crlf: strings.Contains(content, "\r\n")}
 	if !utf8.ValidString(content) || strings.ContainsRune(content, 0) {
-		mistakes.Add(diag.Place{File: path}, "the note is not UTF-8", "save it as UTF-8")
+		mistakes.Add(diag.Place{File: path}, "the note is not UTF-8 text, or holds a NUL byte", "save it as UTF-8")
 		return n
 	}
 	content = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content)

@@ -25,14 +25,14 @@ func (s *pass) pull(ctx context.Context) error {
 	}
 	maps.DeleteFunc(s.ledger.Copies, func(path, _ string) bool { return s.files[path] == nil })
 	for _, m := range s.memories {
-		if f := s.owners[m.ID]; f != nil && f.mistakes == nil {
+		if f := s.owners[m.ID]; f != nil && !f.faulty() {
 			if err := s.passOver(f, s.pullChange(ctx, f, m)); err != nil {
 				return err
 			}
 		}
 	}
 	for _, f := range strays {
-		if f.mistakes == nil && f.body != "" && s.ledger.Copies[f.path] != f.gist() {
+		if !f.faulty() && f.body != "" && s.ledger.Copies[f.path] != f.gist() {
 			if err := s.passOver(f, s.pullNew(ctx, f)); err != nil {
 				return err
 			}

@@ -70,7 +70,7 @@ func (s *pass) placeMemories() {
 
 func (s *pass) pushMemory(m memory.Memory) error {
 	old := s.owners[m.ID]
-	if old != nil && old.mistakes != nil {
+	if old != nil && old.faulty() {
 		return nil
 	}
 	if m.State == memory.Erased {

@@ -41,13 +41,19 @@ func memoryListCommand(app *App) *cobra.Command {
 }
 
 func memoryShowCommand(app *App) *cobra.Command {
-	return &cobra.Command{
+	return onOneMemory(app, op.ShowMemory, &cobra.Command{
 		Use: "show MEMORY", Short: "Show a memory with its links, grounds and history",
-		Example: `  abumi memory show "Header limit"`, Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return show(cmd.Context(), app, op.ShowMemory, op.MemoryRef{Memory: args[0]})
-		},
+		Example: `  abumi memory show "Header limit"`,
+	})
+}
+
+// onOneMemory makes cmd run an operation on the memory that its argument names.
+func onOneMemory[Out op.Result](app *App, operation op.Typed[op.MemoryRef, Out], cmd *cobra.Command) *cobra.Command {
+	cmd.Args = cobra.ExactArgs(1)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return show(cmd.Context(), app, operation, op.MemoryRef{Memory: args[0]})
 	}
+	return cmd
 }
 
 func memoryReviewCommand(app *App) *cobra.Command {
@@ -63,7 +69,9 @@ func memoryReviewCommand(app *App) *cobra.Command {
 func memoryMapCommand(app *App) *cobra.Command {
 	return &cobra.Command{
 		Use: "map", Short: "Show what is known about each element, and where nothing is", Example: "  abumi memory map", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return show(cmd.Context(), app, op.KnowledgeMap, struct{}{}) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return show(cmd.Context(), app, op.KnowledgeMap, struct{}{})
+		},
 	}
 }
 

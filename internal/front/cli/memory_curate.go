@@ -103,23 +103,17 @@ func ifGiven[T any](cmd *cobra.Command, flag string, value T) *T {
 }
 
 func memoryRetireCommand(app *App) *cobra.Command {
-	return &cobra.Command{
+	return onOneMemory(app, op.RetireMemory, &cobra.Command{
 		Use: "retire MEMORY", Short: "Take a memory out of search; it stays in history",
-		Example: `  abumi memory retire "Header limit"`, Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return show(cmd.Context(), app, op.RetireMemory, op.MemoryRef{Memory: args[0]})
-		},
-	}
+		Example: `  abumi memory retire "Header limit"`,
+	})
 }
 
 func memoryRestoreCommand(app *App) *cobra.Command {
-	return &cobra.Command{
+	return onOneMemory(app, op.RestoreMemory, &cobra.Command{
 		Use: "restore MEMORY", Short: "Bring a retired or superseded memory back into search",
-		Example: `  abumi memory restore "Header limit"`, Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return show(cmd.Context(), app, op.RestoreMemory, op.MemoryRef{Memory: args[0]})
-		},
-	}
+		Example: `  abumi memory restore "Header limit"`,
+	})
 }
 
 func memoryEraseCommand(app *App) *cobra.Command {
