@@ -20,7 +20,7 @@ func (s *Selector) setPackage(name string) {
 // the one that it names, or one below that, in the spelling of the importer's language.
 func (s *Selector) MatchesPackage(n *Node) bool {
 	if s.Package == standardLibrary {
-		return isStandard(n.Language, n.Package)
+		return Standard(n.Language, n.Package)
 	}
 	if n.Declared && s.matchesDependency(n) {
 		return true
@@ -74,7 +74,8 @@ func startsWith(name, pattern, separator string) bool {
 	return true
 }
 
-func isStandard(language, name string) bool {
+// Standard reports whether an outside package comes with its language's runtime.
+func Standard(language, name string) bool {
 	first := func(separator string) string {
 		head, _, _ := strings.Cut(name, separator)
 		return head

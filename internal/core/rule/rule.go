@@ -74,12 +74,6 @@ func (r *Rule) Binds(e *model.Element) bool {
 	return r.Check.Scope().Overlaps(e)
 }
 
-// Protects reports whether the rule limits who may import the element, or a part of it.
-func (r *Rule) Protects(e *model.Element) bool {
-	c, ok := r.Check.(ImportCheck)
-	return ok && c.Targets() != nil && c.Targets().Overlaps(e)
-}
-
 // Sees reports whether the rule looks at the file, if that is in its scope. file is nil if it is not source code.
 func (r *Rule) Sees(n *Node, file *graph.File) bool {
 	if file != nil && (file.Test && r.ignores(tests) || file.Generated && r.ignores(generated)) {
