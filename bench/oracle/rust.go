@@ -84,7 +84,7 @@ func readLSIF(index []byte, root string) (map[string][]rustName, error) {
 		}
 		switch {
 		case e.Label == "contains":
-			contents[e.OutV] = e.InVs
+			contents[e.OutV] = append(contents[e.OutV], e.InVs...)
 		case links[e.Label] != nil:
 			links[e.Label][e.OutV] = e.InV + e.Document // an edge has one or the other
 		default:

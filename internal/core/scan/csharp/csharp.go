@@ -42,8 +42,11 @@ const (
 func isTest(file string) bool {
 	dir, name := path.Split(strings.TrimSuffix(file, path.Ext(file)))
 	for folder := range strings.SplitSeq(dir, "/") {
+		if strings.HasSuffix(folder, ".Specs") {
+			return true
+		}
 		for word := range strings.SplitSeq(folder, ".") {
-			if strings.EqualFold(word, "test") || word == "tests" || word == "Specs" || strings.HasSuffix(word, "Tests") {
+			if strings.EqualFold(word, "test") || word == "tests" || strings.HasSuffix(word, "Tests") {
 				return true
 			}
 		}

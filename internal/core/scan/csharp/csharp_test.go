@@ -35,7 +35,7 @@ class A<T> where T : class { A() { Run(); } int P => 1; static async Task Main()
 }
 
 func TestIsTest(t *testing.T) {
-	for file, want := range map[string]bool{"Shop.UnitTests/A.cs": true, "test/A.cs": true, "Shop/ATests.cs": true, "Shop/Contest/A.cs": false} {
+	for file, want := range map[string]bool{"Shop.UnitTests/A.cs": true, "test/A.cs": true, "Shop/ATests.cs": true, "Shop/Contest/A.cs": false, "Shop/Specs/A.cs": false} {
 		if csharp.Language().IsTest(file) != want {
 			t.Errorf("%s: want %t", file, want)
 		}

@@ -11,7 +11,7 @@ func (r *reader) typeDeclaration(i int) int {
 	name, after := r.generic(r.Text(i), i+1)
 	up, body := r.Up(i), r.Stop(i)
 	r.Declares(i, scan.TypeDecl)
-	s := r.AddType(r.File, r.scope(), name, up, body, r.Modified(i, "file"))
+	s := r.AddType(r.File, r.scope(), name, i, body, r.Modified(i, "file"))
 	for _, at := range symbol.Supertypes(r.File, after, body, ":") {
 		base, _ := r.path(at)
 		s.Bases = append(s.Bases, base)
@@ -22,7 +22,8 @@ func (r *reader) typeDeclaration(i int) int {
 	if r.Modified(i, "partial") && r.Kind(body) == '{' {
 		r.enter(s.FullName(), r.Pair(body)) // the other parts may nest types in it
 	}
-	r.types.Declare(name, up, r.Pair(up))
+	from, to := r.Reach(r.File, i)
+	r.types.Declare(name, from, to)
 	return after
 }
 

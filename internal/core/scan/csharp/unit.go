@@ -30,7 +30,7 @@ type meaning struct {
 	namespace string
 	types     []*symbol.Symbol
 	rest      string // the segments that are left
-	through   string // the namespace of the using that brought it
+	through   string // the namespace in which its first segment was found
 }
 
 func (r *resolver) unit(file string, facts *scan.Facts) *unit {
@@ -97,6 +97,7 @@ func (u *unit) lookup(scope, spec string, ancestors func() []*symbol.Symbol) mea
 	}
 	for ; ; scope, _ = symbol.Split(scope) {
 		if m := u.descend(meaning{namespace: scope, rest: spec}); len(m.types) > 0 || m.rest != spec && u.seesNamespace(symbol.Qualify(scope, head)) {
+			m.through = scope
 			return m
 		}
 		if m, ok := u.aliases[[2]string{scope, head}]; ok {

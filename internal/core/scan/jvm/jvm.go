@@ -67,15 +67,18 @@ func sourceSet(file string) (set, rest string) {
 	return "", ""
 }
 
+// inTestSet reports whether the build keeps a file apart from the main code, which then cannot see it.
+func inTestSet(file string) bool {
+	set, _ := sourceSet(file)
+	return set == "test" || set == "it" || set == "testFixtures" || strings.Contains(set, "Test")
+}
+
 func isTest(file string) bool {
-	switch set, _ := sourceSet(file); {
-	case set == "main" || strings.HasSuffix(set, "Main"):
+	if set, _ := sourceSet(file); set == "main" || strings.HasSuffix(set, "Main") {
 		return false
-	case set == "test" || set == "it" || set == "testFixtures" || strings.Contains(set, "Test"):
-		return true
 	}
 	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	return strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests") || strings.HasSuffix(name, "TestCase") ||
+	return inTestSet(file) || strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests") || strings.HasSuffix(name, "TestCase") ||
 		strings.Contains("/"+file, "/test/") || strings.Contains("/"+file, "/tests/")
 }
 

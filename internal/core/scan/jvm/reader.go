@@ -75,10 +75,11 @@ func (r *reader) pathEnd(i int) int {
 // The words are those that introduce its supertypes.
 func (r *reader) declareType(i, body int, words ...string) *symbol.Symbol {
 	r.Declares(i, scan.TypeDecl)
-	r.types.Declare(r.Text(i), r.Up(i), r.Pair(r.Up(i)))
+	from, to := r.Reach(r.File, i)
+	r.types.Declare(r.Text(i), from, to)
 	r.enums[body] = r.Text(i-1) == "enum" || r.Text(i-2) == "enum"
 	local := r.Up(i) >= 0 && r.Owner(r.Up(i)) == nil
-	s := r.AddType(r.File, r.pkg, r.Text(i), r.Up(i), body, local || r.Modified(i, "private"))
+	s := r.AddType(r.File, r.pkg, r.Text(i), i, body, local || r.Modified(i, "private"))
 	for _, at := range symbol.Supertypes(r.File, i+1, body, words...) {
 		s.Bases = append(s.Bases, r.Join(at, r.Chain(at, '.')))
 	}

@@ -19,13 +19,13 @@ type unit struct {
 
 	wildcards []string        // the packages and types imported on demand
 	roots     []string        // the first segments of its imports
-	used      map[string]bool // the wildcards through which a name has been found
+	used      map[string]bool // the packages through which a name has been found
 	ancestors func() []*symbol.Symbol
 	mentioned func() map[string]bool
 }
 
 func (r *resolver) unit(file string, facts *scan.Facts) *unit {
-	u := &unit{resolver: r, file: file, facts: facts, test: isTest(file), used: map[string]bool{}}
+	u := &unit{resolver: r, file: file, facts: facts, test: inTestSet(file), used: map[string]bool{}}
 	u.mentioned = sync.OnceValue(u.mentions)
 	u.ancestors = sync.OnceValue(func() []*symbol.Symbol {
 		return symbol.Ancestors(symbol.Decode(file, facts.Defines), u.supertypes)
@@ -54,6 +54,7 @@ func (r *resolver) unit(file string, facts *scan.Facts) *unit {
 	return u
 }
 
+// maxRoots is more first segments than the imports of any real file have.
 const maxRoots = 32
 
 // simple returns what a name without a qualifier means, by the order of the language:
@@ -67,11 +68,14 @@ func (u *unit) simple(name string, form uint8) []*symbol.Symbol {
 			}
 		}
 	}
-	found := u.inScope(u.facts.Package, name, form)
+	scope := u.facts.Package
+	found := u.inScope(scope, name, form)
 	for i := 0; len(found) == 0 && i < len(u.wildcards); i++ {
-		if found = u.inScope(u.wildcards[i], name, form); len(found) > 0 {
-			u.used[u.wildcards[i]] = true
-		}
+		scope = u.wildcards[i]
+		found = u.inScope(scope, name, form)
+	}
+	if len(found) > 0 {
+		u.used[scope] = true
 	}
 	if len(found) > 0 && !found[0].IsType() && form != formMember &&
 		slices.ContainsFunc(u.ancestors(), func(base *symbol.Symbol) bool { return base.HasMember(name) }) {
@@ -84,7 +88,7 @@ func (u *unit) inScope(scope, name string, form uint8) []*symbol.Symbol {
 	java := path.Ext(u.file) == ".java"
 	found := u.index().Lookup(scope, name, func(s *symbol.Symbol) bool {
 		switch {
-		case !u.test && isTest(s.File):
+		case !u.test && inTestSet(s.File):
 			return false
 		case java:
 			return s.IsType()
@@ -107,8 +111,7 @@ func (u *unit) path(dotted string) []*symbol.Symbol {
 	for rest := dotted; rest != ""; {
 		var name string
 		name, rest, _ = strings.Cut(rest, ".")
-		next := dotted[:len(dotted)-len(rest)]
-		next = strings.TrimSuffix(next, ".")
+		next := strings.TrimSuffix(dotted[:len(dotted)-len(rest)], ".")
 		// A function may share its name with a package; a type may not.
 		found := x.Lookup(scope, name, func(s *symbol.Symbol) bool { return s.IsType() || rest == "" || !x.HasPrefix(next) })
 		if len(found) > 0 && (scope != "" || rest == "" || found[0].IsType()) {

@@ -11,18 +11,33 @@ import (
 type Declarations struct {
 	Symbols []*Symbol
 
-	owners map[int]*Symbol // by the token that opens the body
+	owners map[int]owner // by the token that opens the body
+}
+
+type owner struct {
+	symbol *Symbol
+	at     int // the token of its name
 }
 
 // Owner returns the type whose body opens at the token, or nil.
-func (d *Declarations) Owner(body int) *Symbol { return d.owners[body] }
+func (d *Declarations) Owner(body int) *Symbol { return d.owners[body].symbol }
 
-// AddType records a type that stands in the bracket up: a member of the type whose
-// body that is, or else of scope. Its own body, if it has one, opens at the token body.
-func (d *Declarations) AddType(f *curly.File, scope, name string, up, body int, private bool) *Symbol {
+// Reach returns the tokens over which a type declared at token i is known: its block,
+// and the heading of the type that it is nested in, where a constructor's parameters stand.
+func (d *Declarations) Reach(f *curly.File, i int) (from, to int) {
+	up := f.Up(i)
+	if outer, ok := d.owners[up]; ok {
+		return outer.at, f.Pair(up)
+	}
+	return up, f.Pair(up)
+}
+
+// AddType records the type declared at token i: a member of the type in whose
+// body it stands, or else of scope. Its own body, if it has one, opens at the token body.
+func (d *Declarations) AddType(f *curly.File, scope, name string, i, body int, private bool) *Symbol {
 	s := &Symbol{Scope: scope, Name: name, Kind: Type}
-	if owner := d.Owner(up); owner != nil {
-		s.Scope, s.Kind = owner.FullName(), Nested
+	if outer := d.Owner(f.Up(i)); outer != nil {
+		s.Scope, s.Kind = outer.FullName(), Nested
 	}
 	if private {
 		s.Kind = Private
@@ -33,9 +48,9 @@ func (d *Declarations) AddType(f *curly.File, scope, name string, up, body int, 
 	d.Symbols = append(d.Symbols, s)
 	if f.Kind(body) == '{' {
 		if d.owners == nil {
-			d.owners = map[int]*Symbol{}
+			d.owners = map[int]owner{}
 		}
-		d.owners[body] = s
+		d.owners[body] = owner{s, i}
 	}
 	return s
 }
