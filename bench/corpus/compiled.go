@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"archive/zip"
+	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -46,11 +47,9 @@ func Crate(name, version string, features ...string) Package {
 		if err != nil {
 			return err
 		}
-		defaults := "default = ["
 		for _, feature := range features {
-			defaults += `"` + feature + `", `
+			src = bytes.Replace(src, []byte("default = ["), []byte(`default = ["`+feature+`", `), 1)
 		}
-		src = []byte(strings.Replace(string(src), "default = [", defaults, 1))
 		return errors.Join(os.WriteFile(manifest, src, 0o644), os.Rename(filepath.Dir(manifest), filepath.Join(dir, "crate")))
 	}}
 }

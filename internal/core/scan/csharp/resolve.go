@@ -17,7 +17,7 @@ type resolver struct {
 	globals        func() map[string][]scan.Import // the global usings of each project's files, by its folder
 	projectsByName func() map[string][]string
 	projects       scan.Memo[string, *project]
-	bases          scan.Memo[*symbol.Symbol, []*symbol.Symbol]
+	hierarchy      symbol.Hierarchy
 }
 
 func newResolver(p scan.Project) scan.Resolver {

@@ -41,7 +41,7 @@ func (r *resolver) unit(file string, facts *scan.Facts) *unit {
 	}
 	u.mentioned = sync.OnceValue(u.mentions)
 	u.ancestors = sync.OnceValue(func() []*symbol.Symbol {
-		return symbol.Ancestors(symbol.Decode(file, facts.Defines), u.supertypes)
+		return u.hierarchy.Ancestors(symbol.Decode(file, facts.Defines), u.supertypes)
 	})
 	for _, first := range u.project.roots {
 		u.roots[first] = true
@@ -163,7 +163,7 @@ func (u *unit) declaring(parts []*symbol.Symbol, member string) []*symbol.Symbol
 	offers := func(s *symbol.Symbol) bool {
 		return s.HasStatic(member) || u.index().HasNested(member) && len(u.types(s.FullName(), member)) > 0
 	}
-	if found := symbol.Filter(parts, offers); len(found) > 0 || !slices.ContainsFunc(symbol.Ancestors(parts, u.supertypes), offers) {
+	if found := symbol.Filter(parts, offers); len(found) > 0 || !slices.ContainsFunc(u.hierarchy.Ancestors(parts, u.supertypes), offers) {
 		return found
 	}
 	return parts
@@ -189,17 +189,9 @@ func (u *unit) extensions(scope, name string) []*symbol.Symbol {
 
 // supertypes returns the project's types that s derives from.
 func (u *unit) supertypes(s *symbol.Symbol) []*symbol.Symbol {
-	switch {
-	case len(s.Bases) == 0 || !s.IsType():
-		return nil
-	case s.File == u.file:
-		return u.named(s)
+	if s.File != u.file {
+		u = u.unit(s.File, u.tree.Facts(s.File))
 	}
-	return u.bases.Get(s, func(s *symbol.Symbol) []*symbol.Symbol { return u.unit(s.File, u.tree.Facts(s.File)).named(s) })
-}
-
-// named looks up the supertypes of s, which the unit's file declares.
-func (u *unit) named(s *symbol.Symbol) []*symbol.Symbol {
 	var types []*symbol.Symbol
 	for _, base := range s.Bases {
 		types = append(types, u.lookup(s.Scope, base, nil).types...)

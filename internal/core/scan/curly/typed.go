@@ -11,7 +11,7 @@ func (f *File) AfterType(i int) int {
 		case kind == '[' && (f.Kind(i+1) == ']' || f.Kind(i+1) == ','):
 			i = f.Next(i)
 		case f.dialect == Java && kind == Dots,
-			f.dialect == CSharp && (kind == '?' || kind == '*') && f.Touches(i) && !(f.Touches(i+1) && f.Kind(i+1) == Ident):
+			f.dialect == CSharp && (kind == '?' || kind == '*') && f.Touches(i) && (!f.Touches(i+1) || f.Kind(i+1) != Ident):
 			i++
 		default:
 			return i

@@ -11,10 +11,10 @@ import (
 )
 
 type resolver struct {
-	project scan.Project
-	index   func() *symbol.Index
-	bases   scan.Memo[*symbol.Symbol, []*symbol.Symbol]
-	builds  scan.Memo[string, *build]
+	project   scan.Project
+	index     func() *symbol.Index
+	hierarchy symbol.Hierarchy
+	builds    scan.Memo[string, *build]
 }
 
 func newResolver(p scan.Project) scan.Resolver {

@@ -28,7 +28,7 @@ func (r *resolver) unit(file string, facts *scan.Facts) *unit {
 	u := &unit{resolver: r, file: file, facts: facts, test: inTestSet(file), used: map[string]bool{}}
 	u.mentioned = sync.OnceValue(u.mentions)
 	u.ancestors = sync.OnceValue(func() []*symbol.Symbol {
-		return symbol.Ancestors(symbol.Decode(file, facts.Defines), u.supertypes)
+		return u.hierarchy.Ancestors(symbol.Decode(file, facts.Defines), u.supertypes)
 	})
 	modules := map[string]bool{}
 	for _, imp := range facts.Imports {
@@ -142,17 +142,9 @@ func (u *unit) choose(symbols []*symbol.Symbol) []*symbol.Symbol {
 
 // supertypes returns the project's types that s extends or implements.
 func (u *unit) supertypes(s *symbol.Symbol) []*symbol.Symbol {
-	switch {
-	case len(s.Bases) == 0 || !s.IsType():
-		return nil
-	case s.File == u.file:
-		return u.named(s)
+	if s.File != u.file {
+		u = u.unit(s.File, u.project.Facts(s.File))
 	}
-	return u.bases.Get(s, func(s *symbol.Symbol) []*symbol.Symbol { return u.unit(s.File, u.project.Facts(s.File)).named(s) })
-}
-
-// named looks up the supertypes of s, which the unit's file declares.
-func (u *unit) named(s *symbol.Symbol) []*symbol.Symbol {
 	var types []*symbol.Symbol
 	for _, base := range s.Bases {
 		for _, full := range u.spellings(s.Scope, base) {

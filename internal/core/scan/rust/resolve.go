@@ -26,18 +26,18 @@ func (r *resolver) Resolve(file string, facts *scan.Facts) []scan.Edge {
 }
 
 func (s *search) collect(m *module, edges *symbol.Edges) {
-	var statement []symbol.Place // where the leaves of the current use tree have led
+	statement := map[symbol.Place]bool{} // where the leaves of the current use tree have led
 	for _, ref := range m.content().refs {
 		switch ref.Form & formMask {
 		case formUse, formCrate:
 			if ref.Form&continued == 0 {
-				statement = nil
+				statement = map[symbol.Place]bool{}
 			}
 			for _, to := range s.places(m, ref) {
-				if to == (symbol.Place{}) || !slices.Contains(statement, to) {
-					statement = append(statement[max(len(statement)-maxLeaves, 0):], to)
+				if !statement[to] {
 					edges.Import(ref, to)
 				}
+				statement[to] = to != symbol.Place{}
 			}
 		case formPath:
 			for _, to := range s.places(m, ref) {
@@ -48,11 +48,7 @@ func (s *search) collect(m *module, edges *symbol.Edges) {
 				edges.Use(ref, symbol.Place{Target: file})
 			}
 		case formInclude:
-			if file := inside(tree.Parent(m.file), ref.Spec); s.exists(file) {
-				edges.Import(ref, symbol.Place{Target: file})
-			} else {
-				edges.Import(ref, symbol.Place{})
-			}
+			edges.Import(ref, s.included(m, ref.Spec))
 		case formMod: // it says where a module is, not that anything in it is used
 			if m.content().missing[ref.Spec] && len(m.content().children[ref.Spec]) == 0 {
 				edges.Import(ref, symbol.Place{})
@@ -66,8 +62,12 @@ func (s *search) collect(m *module, edges *symbol.Edges) {
 	}
 }
 
-// maxLeaves is how far back in one use tree a repeated target is noticed.
-const maxLeaves = 256
+func (s *search) included(m *module, relative string) symbol.Place {
+	if file := inside(tree.Parent(m.file), relative); s.exists(file) {
+		return symbol.Place{Target: file}
+	}
+	return symbol.Place{}
+}
 
 func macroFile(m *module, call string) string {
 	for ; m != nil && len(m.content().bindings[strings.TrimSuffix(call, "!")]) == 0; m = m.parent {

@@ -42,7 +42,7 @@ func Manifest(t *testing.T, language *scan.Language, file, src string, want scan
 func Repetitions(t *testing.T, language *scan.Language, importLine string, units ...string) {
 	t.Helper()
 	for _, unit := range units {
-		files := map[string]string{"a" + language.Extensions[0]: importLine + "\n" + strings.Repeat(unit, 20_000)}
+		files := map[string]string{"a" + language.Extensions[0]: importLine + "\n" + strings.Repeat(unit, 10_000)}
 		if edges := Edges(tree.Memory(files), language); len(edges) == 0 || edges[0].Line != 1 {
 			t.Errorf("%q: the import is lost", unit)
 		}

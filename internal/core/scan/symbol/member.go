@@ -1,25 +1,32 @@
 package symbol
 
-import "slices"
+import (
+	"slices"
+
+	"abumi/internal/core/scan"
+)
 
 // maxAncestors ends a walk of supertypes in generated code; no written hierarchy is so large.
 const maxAncestors = 256
 
+// Hierarchy remembers which types derive from which. The zero value is ready, and safe for concurrent use.
+type Hierarchy struct {
+	bases scan.Memo[*Symbol, []*Symbol]
+}
+
 // Ancestors returns the supertypes of the given types, nearest first. A cycle ends the walk.
-func Ancestors(types []*Symbol, bases func(*Symbol) []*Symbol) []*Symbol {
+// lookup gives the symbols that a type's Bases name.
+func (h *Hierarchy) Ancestors(types []*Symbol, lookup func(*Symbol) []*Symbol) []*Symbol {
 	var found []*Symbol
-	add := func(s *Symbol) {
-		for _, base := range bases(s) {
+	for queue := slices.Clip(types); len(queue) > 0; queue = queue[1:] {
+		if !queue[0].IsType() || len(queue[0].Bases) == 0 {
+			continue
+		}
+		for _, base := range h.bases.Get(queue[0], lookup) {
 			if len(found) < maxAncestors && !slices.Contains(found, base) {
-				found = append(found, base)
+				found, queue = append(found, base), append(queue, base)
 			}
 		}
-	}
-	for _, s := range types {
-		add(s)
-	}
-	for i := 0; i < len(found); i++ {
-		add(found[i])
 	}
 	return found
 }
