@@ -2,16 +2,10 @@ package discover
 
 import (
 	"cmp"
-	"maps"
 	"math"
-	"path"
 	"slices"
-	"strings"
 
-	"abumi/internal/base/glob"
-	"abumi/internal/core/graph"
 	"abumi/internal/core/model"
-	"abumi/internal/core/tree"
 )
 
 // What keeps a model readable. Sizes are in files of code.
@@ -22,7 +16,6 @@ const (
 	leastToDivide = 20 // a smaller component stays whole
 	fewModules    = 12 // up to so many files side by side are each a component
 	manyModules   = 40 // more are grouped by how their names start
-	leastInFamily = 3
 )
 
 // divide gives the containers components, and the largest of those their own, as far as the size of the project warrants.
@@ -32,20 +25,26 @@ func divide(containers []*box) {
 	for _, b := range level {
 		weight += b.weight
 	}
-	room := min(30+int(3*math.Sqrt(float64(weight))), mostElements) - len(containers)/2
-	alone := len(level) == 1
-	for ; len(level) > 0; level = partsOf(level) {
+	budget := min(30+int(3*math.Sqrt(float64(weight))), mostElements)
+	room, alone := budget-len(containers)/2, len(level) == 1
+	slices.SortStableFunc(level, heaviestFirst)
+	for _, b := range level {
+		share := min(max(3*budget*b.weight/max(2*weight, 1), fewModules), mostSiblings)
+		if parts := b.parts(alone); len(parts) > 1 && (room > 0 || b.weight >= leastToDivide && room > budget-mostElements) {
+			b.adopt(parts, share)
+			room -= len(b.inside)
+		}
+	}
+	for level = partsOf(level); len(level) > 0; level = partsOf(level) {
 		slices.SortStableFunc(level, heaviestFirst)
 		for _, b := range level {
-			if room <= 0 || b.depth > 0 && (b.weight < leastToDivide || b.depth >= mostDepth) {
+			if b.depth >= mostDepth || len(b.files) > 1 || b.weight < leastToDivide*b.depth*b.depth {
 				continue
 			}
-			parts := b.parts(alone)
-			if len(parts) < 2 || b.depth > 0 && (len(parts) > room || isCatalogue(parts)) {
-				continue
+			if parts := b.parts(false); len(parts) > 1 && len(parts) <= room && !isCatalogue(parts) {
+				b.adopt(parts, mostSiblings)
+				room -= len(b.inside)
 			}
-			room -= len(parts)
-			b.adopt(parts)
 		}
 	}
 }
@@ -68,13 +67,20 @@ func isCatalogue(parts []*box) bool {
 			tiny++
 		}
 	}
-	return len(parts) > fewModules && 4*tiny > 3*len(parts)
+	return len(parts) > fewModules && 3*tiny > 2*len(parts)
+}
+
+// isSliver reports whether a part is a folder for one class, where classes are the unit of code.
+func isSliver(part *box) bool {
+	return part.weight == 1 && len(part.folders) == 1 && slices.Contains([]string{"java", "csharp"}, ecosystemOf(part.folders[0].all()))
 }
 
 // adopt makes the largest of the parts the box's components. The code of the others stays its own.
-func (b *box) adopt(parts []*box) {
+func (b *box) adopt(parts []*box, most int) {
 	slices.SortStableFunc(parts, heaviestFirst)
-	b.inside = parts[:min(len(parts), mostSiblings)]
+	if b.inside = parts[:min(len(parts), most)]; len(parts) > fewModules && b.weight > 2*len(parts) {
+		b.inside = slices.DeleteFunc(b.inside, isSliver)
+	}
 	taken := map[string]bool{}
 	for _, part := range b.inside {
 		part.Key, part.Kind, part.depth = freeKey(taken, part.name), model.Component, b.depth+1
@@ -98,122 +104,16 @@ func (b *box) parts(alone bool) []*box {
 			c.gather(f, false)
 		}
 	}
+	if b.depth > 0 {
+		c.packages = slices.DeleteFunc(c.packages, func(part *box) bool { return holdsAssets(part.name) })
+	}
 	for _, part := range c.packages {
 		for _, f := range part.folders {
 			part.Code = append(part.Code, f.globs()...)
 		}
 	}
-	if b.depth > 0 && len(c.loose) <= manyModules {
-		return c.packages
+	if b.depth == 0 || len(c.loose) > manyModules && c.modular() {
+		c.addModules(alone)
 	}
-	return append(c.packages, c.modules(alone)...)
-}
-
-// contents is what a box holds, seen through the folders that say nothing.
-type contents struct {
-	packages []*box // folders of the same name are one
-	byName   map[string]*box
-	loose    []*graph.File // code that is in no package
-}
-
-// gather adds what is in f. top says that f is the root of a module, where settings, samples and scripts lie too.
-func (c *contents) gather(f *folder, top bool) {
-	children := slices.DeleteFunc(f.own(), func(child *folder) bool { return child.weight == 0 || top && isBeside(child) })
-	if i := slices.IndexFunc(children, func(child *folder) bool { return isSourceRoot(child.name) }); top && i >= 0 && 2*children[i].weight > f.weight {
-		c.gather(children[i], false)
-		return
-	}
-	for _, file := range f.files {
-		script := top && len(children) == 1 && isModule(file) && children[0].weight > 2*len(f.files)
-		if counts(file) && !script && !isSetting(file.Path) && (!isFacade(file.Path) || file.Language.Name == "go") {
-			c.loose = append(c.loose, file)
-		}
-	}
-	for _, child := range children {
-		if passesThrough(child) {
-			c.gather(child, false)
-		} else {
-			c.add(child)
-		}
-	}
-}
-
-func isBeside(f *folder) bool {
-	return sideRole(f.name) != "" && sideRole(f.name) != tagTooling || f.name == "scripts" || f.name[0] == '.'
-}
-
-func (c *contents) add(f *folder) {
-	if c.byName == nil {
-		c.byName = map[string]*box{}
-	}
-	part := c.byName[f.name]
-	if part == nil {
-		part = &box{Element: &model.Element{}, name: f.name}
-		c.byName[f.name], c.packages = part, append(c.packages, part)
-	}
-	part.folders, part.weight = append(part.folders, f), part.weight+f.weight
-}
-
-// modules returns components for the loose files: one each if they are few, and else one a folder, less the families among them.
-func (c *contents) modules(alone bool) []*box {
-	rest := c.loose
-	var parts []*box
-	switch modular := !slices.ContainsFunc(rest, func(file *graph.File) bool { return !isModule(file) }); {
-	case modular && len(rest) <= fewModules && (len(c.packages) > 0 || alone):
-		for _, file := range rest {
-			parts = c.join(parts, stem(file.Path), []*graph.File{file}, glob.Escape(file.Path))
-		}
-		return parts
-	case len(rest) > manyModules && (modular || len(c.packages) == 0 && rest[0].Language.Name != "go"):
-		parts, rest = c.families()
-	}
-	byFolder := groupBy(rest, func(file *graph.File) string { return tree.Parent(file.Path) })
-	for _, dir := range slices.Sorted(maps.Keys(byFolder)) {
-		name := "root"
-		if base := path.Base(dir); base == "internal" || base == "pkg" {
-			name = base
-		}
-		parts = c.join(parts, name, byFolder[dir], byExtension(dir, "", byFolder[dir])...)
-	}
-	return parts
-}
-
-// families groups the loose files whose names start with the same word, and returns the others too.
-func (c *contents) families() (parts []*box, rest []*graph.File) {
-	const leastLetters, mostFamilies = 3, 30
-	byWord := groupBy(c.loose, func(file *graph.File) string { return strings.ToLower(firstWord(stem(file.Path))) })
-	words := slices.Sorted(maps.Keys(byWord))
-	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(len(byWord[b]), len(byWord[a])) })
-	for _, word := range words {
-		if len(word) < leastLetters || len(byWord[word]) < leastInFamily || len(parts) == mostFamilies {
-			rest = append(rest, byWord[word]...)
-			continue
-		}
-		byStart := groupBy(byWord[word], func(file *graph.File) string { return tree.Join(tree.Parent(file.Path), firstWord(stem(file.Path))) })
-		for _, start := range slices.Sorted(maps.Keys(byStart)) {
-			parts = c.join(parts, word, byStart[start], byExtension(tree.Parent(start), path.Base(start), byStart[start])...)
-		}
-	}
-	return parts, rest
-}
-
-// join gives files to the package or part of that name, as Rust's a.rs belongs with a/, or else to a new part.
-func (c *contents) join(parts []*box, name string, files []*graph.File, globs ...string) []*box {
-	part := c.byName[name]
-	if i := slices.IndexFunc(parts, func(b *box) bool { return b.name == name }); i >= 0 {
-		part = parts[i]
-	} else if part == nil {
-		part = &box{Element: &model.Element{}, name: name}
-		parts = append(parts, part)
-	}
-	part.files, part.Code, part.weight = append(part.files, files...), append(part.Code, globs...), part.weight+len(files)
-	return parts
-}
-
-func groupBy[T any](items []T, key func(T) string) map[string][]T {
-	groups := map[string][]T{}
-	for _, item := range items {
-		groups[key(item)] = append(groups[key(item)], item)
-	}
-	return groups
+	return c.packages
 }

@@ -56,6 +56,9 @@ func newContainer(f *folder, role string) *box {
 func (s *survey) units(f *folder, found []*box) []*box {
 	for _, child := range f.children {
 		role := sideRole(child.name)
+		if role == "" && child.name[0] == '_' && child.manifest() != nil {
+			role = tagTooling
+		}
 		if role != "" && s.isUsedByProduct(child) {
 			role = ""
 		}
@@ -74,14 +77,18 @@ func (s *survey) units(f *folder, found []*box) []*box {
 	return found
 }
 
-// isUsedByProduct reports whether code that is neither a test nor beside the product imports from the folder.
+// isUsedByProduct reports whether the product's code imports from the folder.
 func (s *survey) isUsedByProduct(f *folder) bool {
-	return slices.ContainsFunc(s.importers[f.path], func(file *graph.File) bool {
-		dir := path.Dir(file.Path)
-		return !file.Test && !isSetting(file.Path) && !slices.ContainsFunc(strings.Split(dir, "/"), func(name string) bool {
-			return name != "." && sideRole(name) != ""
-		})
-	})
+	return slices.ContainsFunc(s.importers[f.path], func(file *graph.File) bool { return !file.Test && isProduct(file.Path) })
+}
+
+// isProduct reports whether nothing in a file's path says that it only accompanies the product.
+func isProduct(file string) bool {
+	folders := strings.Split(file, "/")
+	if i := slices.IndexFunc(folders, isSourceRoot); i >= 0 {
+		folders = folders[:i+1] // below it, com/example is a package like any other
+	}
+	return !isSetting(file) && !slices.ContainsFunc(folders[:len(folders)-1], func(name string) bool { return sideRole(name) != "" })
 }
 
 // programs finds the commands of a Go module that builds several. Other languages give each its own manifest.
@@ -106,7 +113,7 @@ func (s *survey) programs(unit *folder, found []*box) []*box {
 }
 
 func (s *survey) startsGoProgram(f *folder) bool {
-	return slices.ContainsFunc(f.files, func(file *graph.File) bool { return file.Language.Name == "go" && s.startsProgram(file) })
+	return !s.isUsedByProduct(f) && slices.ContainsFunc(f.files, func(file *graph.File) bool { return file.Language.Name == "go" && s.startsProgram(file) })
 }
 
 // strangers finds the top-level folders that are in another language than the rest, and have no manifest to say so.
@@ -125,6 +132,9 @@ func (s *survey) strangers(found []*box) []*box {
 
 // rootHasCode reports whether more is left at the root than the settings of a workspace.
 func (s *survey) rootHasCode(alone bool) bool {
+	if !alone && s.root.manifest() == nil && s.root.weight <= len(s.root.files) && ecosystemOf(s.root.files) == "csharp" {
+		return false // files that several projects link to
+	}
 	return slices.ContainsFunc(s.root.all(), func(file *graph.File) bool { return alone || counts(file) && !isSetting(file.Path) })
 }
 
@@ -136,14 +146,16 @@ func isSetting(file string) bool {
 		return true
 	}
 	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, ".kts") || strings.Contains(name, ".config.") || strings.Contains(name, ".conf.") ||
-		strings.HasPrefix(name, "vitest.") || strings.HasPrefix(name, "setupTests.")
+		strings.HasSuffix(name, "-env.d.ts") || strings.HasPrefix(name, "vitest.") || strings.HasPrefix(name, "setupTests.")
 }
 
 // nameContainers gives each container a key: its folder's name, with as many folders above it as tell it from the others.
 func nameContainers(system string, all []*box) map[string]bool {
 	short := func(name string) string {
-		if rest, ok := strings.CutPrefix(keyFor(name), system+"-"); ok && rest != "" {
-			return rest
+		for _, prefix := range []string{system + "-", firstWord(system) + "-"} {
+			if key := keyFor(name); len(key) > len(prefix) && strings.EqualFold(key[:len(prefix)], prefix) {
+				return key[len(prefix):]
+			}
 		}
 		return keyFor(name)
 	}

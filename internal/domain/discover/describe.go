@@ -11,6 +11,10 @@ import (
 
 // describe gives the box and its parts the sentence that their authors wrote about them, if there is one.
 func (s *survey) describe(b *box) {
+	if b.role != "" {
+		b.Description = s.readme(b.folders[0].path)
+		return
+	}
 	for _, f := range b.folders {
 		if b.Description == "" {
 			b.Description = s.aboutFolder(f, b.depth == 0)
@@ -26,10 +30,8 @@ func (s *survey) describe(b *box) {
 
 // aboutFolder looks in the folder, and then in those below it that hold all its code.
 func (s *survey) aboutFolder(f *folder, module bool) string {
-	if m := f.manifest(); m != nil && module {
-		if about := sentence(m.Description); about != "" {
-			return about
-		}
+	if about := s.aboutManifest(f); about != "" && module {
+		return about
 	}
 	for f != nil {
 		if about := s.aboutFiles(f.files, f.name); about != "" {
@@ -47,10 +49,17 @@ func (s *survey) aboutFolder(f *folder, module bool) string {
 	return ""
 }
 
+func (s *survey) aboutManifest(f *folder) string {
+	if m := f.manifest(); m != nil {
+		return sentence(m.Description)
+	}
+	return ""
+}
+
 // aboutFiles returns the doc comment of the file that stands for the files, which go by the given name.
 func (s *survey) aboutFiles(files []*graph.File, name string) string {
 	for _, file := range files {
-		if !file.Test && (isFacade(file.Path) || strings.EqualFold(stem(file.Path), name)) {
+		if !file.Test && (isFacade(file.Path) && stem(file.Path) != "__main__" || strings.EqualFold(stem(file.Path), name)) {
 			if about := sentence(s.outline(file).Doc); about != "" {
 				return about
 			}

@@ -7,6 +7,8 @@ import (
 
 	"abumi/internal/core/model"
 	"abumi/internal/core/relation"
+	"abumi/internal/core/scan"
+	"abumi/internal/core/tree"
 )
 
 // drawing is a derived model, with what its rules are guessed from.
@@ -19,19 +21,21 @@ type drawing struct {
 
 // draw derives the model. The project's folder names the system if no manifest does.
 func (s *survey) draw(folderName string) (*drawing, error) {
-	system := &model.Element{Kind: model.System, Key: keyFor(s.projectName(folderName))}
-	system.Description = cmp.Or(s.readme("."), s.aboutFolder(s.root, true))
+	system := &model.Element{Kind: model.System, Key: strings.ToLower(keyFor(s.projectName(folderName)))}
+	system.Description = cmp.Or(s.aboutManifest(s.root), s.readme("."), s.aboutFolder(s.root, true))
 	main, containers := s.containers()
 	if main == nil {
 		system.Code = s.root.globs()
 	} else {
-		main.name = s.mainName(containers)
+		main.name = s.mainName(main, system.Key)
 	}
 	taken := nameContainers(system.Key, containers)
 	divide(containers)
 	for _, c := range containers {
 		system.Children = append(system.Children, c.Element)
-		s.describe(c)
+		if s.describe(c); c.Description == system.Description {
+			c.Description = ""
+		}
 	}
 	m, err := index(system)
 	if err != nil {
@@ -65,8 +69,12 @@ func (s *survey) projectName(folderName string) string {
 }
 
 // mainName names the root's own code, since an id such as shop.shop would say nothing.
-func (s *survey) mainName(containers []*box) string {
-	if s.isApp(containers[0]) {
+func (s *survey) mainName(main *box, system string) string {
+	if own := s.root.own(); s.root.holder && len(own) == 1 && own[0].weight == s.root.weight && !own[0].holder &&
+		!isSourceRoot(own[0].name) && !strings.EqualFold(keyFor(own[0].name), system) {
+		return own[0].name
+	}
+	if s.isApp(main) {
 		return "app"
 	}
 	return "lib"
@@ -79,7 +87,9 @@ func (s *survey) label(c *box, relations *relation.Map, frameworks *catalogue) {
 		c.Name = m.Name
 	}
 	c.Technology = technology(f.all(), frameworks)
-	imported := slices.ContainsFunc(relations.Entering(c.Element), func(r *relation.Relation) bool { return len(r.Imports) > 0 })
+	imported := slices.ContainsFunc(relations.Entering(c.Element), func(r *relation.Relation) bool {
+		return slices.ContainsFunc(r.Imports, func(edge *scan.Edge) bool { return f != s.root || isProduct(edge.File) })
+	})
 	switch {
 	case c.role != "":
 		c.Tags = []string{c.role}
@@ -95,6 +105,11 @@ func (s *survey) isApp(c *box) bool {
 	f := c.folders[0]
 	if m := f.manifest(); m != nil && m.Executable {
 		return true
+	}
+	for _, sign := range []string{"index.html", "manage.py", "next.config.js", "next.config.mjs", "next.config.ts"} {
+		if s.tree.Type(tree.Join(f.path, sign)) == tree.Regular {
+			return true
+		}
 	}
 	var starts func(f *folder, depth int) bool
 	starts = func(f *folder, depth int) bool {

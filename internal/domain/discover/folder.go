@@ -53,7 +53,7 @@ func plant(files []*graph.File, manifests []graph.Manifest) *folder {
 
 // counts reports whether a file is code in its own right: not a test, nor a mere marker of a package.
 func counts(file *graph.File) bool {
-	return !file.Test && (len(file.Edges) > 0 || !isFacade(file.Path))
+	return !file.Test && stem(file.Path) != "AssemblyInfo" && (len(file.Edges) > 0 || !isFacade(file.Path))
 }
 
 // setApart takes the folder out of the container around it.

@@ -62,10 +62,19 @@ func passesThrough(f *folder) bool {
 	return isSourceRoot(f.name) || strings.HasSuffix(f.name, "Main") && isSourceRoot(f.parent.name)
 }
 
+// holdsAssets reports whether a folder by its name serves the package around it, and is nothing by itself.
+func holdsAssets(name string) bool {
+	switch strings.ToLower(name) {
+	case "static", "templates", "assets", "wwwroot", "locale", "locales", "migrations":
+		return true
+	}
+	return false
+}
+
 // isFacade reports whether a file stands for its folder: it starts it, gathers it or documents it.
 func isFacade(file string) bool {
 	switch stem(file) {
-	case "__init__", "__main__", "index", "mod", "lib", "main", "doc", "package-info", "module-info", "Program", "AssemblyInfo":
+	case "__init__", "__main__", "index", "mod", "lib", "main", "doc", "package-info", "module-info", "Program":
 		return true
 	}
 	return false
@@ -92,18 +101,17 @@ func firstWord(name string) string {
 	return name
 }
 
-func keyFor(name string) string {
-	return model.KeyFor(strings.ToLower(strings.Trim(name, "_")))
-}
+// keyFor keeps the letter case, since maintainers know a folder by its spelling.
+func keyFor(name string) string { return model.KeyFor(strings.Trim(name, "_")) }
 
 // freeKey returns the first of the names that no sibling has as its key, or else the last with a number.
 func freeKey(taken map[string]bool, names ...string) string {
 	key := ""
-	for i := 0; key == "" || taken[key]; i++ {
+	for i := 0; key == "" || taken[strings.ToLower(key)]; i++ {
 		if key = keyFor(names[min(i, len(names)-1)]); i >= len(names) {
 			key += "-" + strconv.Itoa(i-len(names)+2)
 		}
 	}
-	taken[key] = true
+	taken[strings.ToLower(key)] = true
 	return key
 }

@@ -20,19 +20,20 @@ const (
 
 // markup holds the patterns for Markdown, reStructuredText, HTML and doc comments.
 type markup struct {
-	hidden, picture, link, tag, code, emphasis, lead, boilerplate, end *regexp.Regexp
+	hidden, quoted, picture, link, tag, code, emphasis, lead, boilerplate, end *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() *markup {
 	return &markup{
 		hidden:   regexp.MustCompile("(?is)\\A---\\n.*?\\n---\\n|<!--.*?-->|```.*?```|~~~.*?~~~|<h[1-6].*?</h[1-6]>|<a\\s[^>]*>\\s*<(?:img|picture).*?</a>"),
+		quoted:   regexp.MustCompile("``([^`]*?)''"),
 		picture:  regexp.MustCompile(`\[!\[[^\]]*\][(\[][^)\]]*[)\]]\](?:[(\[][^)\]]*[)\]])?|!\[[^\]]*\](?:[(\[][^)\]]*[)\]])?|\|[\w -]+\|_?|(?:^|\s):[a-z_]+:(?:\s|$)`),
 		link:     regexp.MustCompile("\\[([^\\]]*)\\](?:\\([^)]*\\)|\\[[^\\]]*\\])?|`([^`<]*?)\\s*<[^>`]*>`_+|\\{@\\w+ ([^}]*)\\}"),
 		tag:      regexp.MustCompile(`(?i)</?(?:a|b|i|p|br|em|tt|div|img|sub|sup|span|code|strong|center|source|picture|summary)\b[^>]*>`),
 		code:     regexp.MustCompile("(?::\\w+:)?`+~?([^`]*)`+_*"),
 		emphasis: regexp.MustCompile(`(^|[\s(])[*_]{1,3}([^*_\s][^*]*?)[*_]{1,3}($|[\s.,:;)])`),
 		lead:     regexp.MustCompile(`^(?:Package [\w/.-]+|Command [\w.-]+|This (?:package|crate|module|library|directory|folder|project|repository|repo)) (?:is |-+ )?`),
-		boilerplate: regexp.MustCompile(`(?i)copyright|©|\blicen[sc]ed (?:under|to)|spdx-|all rights reserved|do not edit|auto-?generated|generated (?:by|with|using|from)|bootstrapped with|` +
+		boilerplate: regexp.MustCompile(`(?i)copyright|©|\blicen[sc]ed (?:under|to)|spdx-|all rights reserved|do not edit|auto-?generated|(?:^|^code |(?:was|is) )generated (?:by|with|using|from)|bootstrapped with|built using docusaurus|` +
 			`this template|add your description|https?://|^(?:todo|fixme|note|warning|important|see|please|usage|install|run|to|if|for|you|we|visit|read|check|first|thanks?|the following|table of|npm|pip|yarn|pnpm|eslint|deprecated)\b`),
 		end: regexp.MustCompile(`[.!](?:\s|$)|。`),
 	}
@@ -49,8 +50,8 @@ func sentence(prose string) string {
 		if !isProse(first) {
 			continue
 		}
-		if !p.boilerplate.MatchString(first) && !strings.HasSuffix(first, ":") {
-			return polish(p.lead.ReplaceAllString(first, ""))
+		if lead := p.lead.FindString(first); !p.boilerplate.MatchString(first) && (lead != "" || !strings.HasSuffix(first, ":")) {
+			return polish(first[len(lead):], lead != "")
 		}
 		if passed++; passed == mostParagraphs {
 			break
@@ -110,7 +111,7 @@ func opensOverview(heading string) bool {
 
 // plain takes the markup out of a paragraph. One that is mostly links, as a row of them is, gives "".
 func (p *markup) plain(s string) string {
-	s = p.picture.ReplaceAllString(s, " ")
+	s = p.picture.ReplaceAllString(p.quoted.ReplaceAllString(s, "“$1”"), " ")
 	if strings.Count(s, "<a ") > 1 && strings.Count(s, "|")+strings.Count(s, "·")+strings.Count(s, "•") > 0 ||
 		!strings.ContainsFunc(p.link.ReplaceAllString(p.tag.ReplaceAllString(s, ""), ""), unicode.IsLetter) {
 		return ""
@@ -138,9 +139,10 @@ func isProse(s string) bool {
 		utf8.RuneCountInString(s) > 4 && strings.ContainsFunc(s, func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) })
 }
 
-func polish(s string) string {
-	s = strings.TrimRight(strings.TrimLeftFunc(s, func(r rune) bool { return unicode.IsSymbol(r) || unicode.IsSpace(r) || unicode.IsMark(r) }), ".。")
-	if word, _, _ := strings.Cut(s, " "); word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
+// polish trims a sentence. One that has lost its subject gets a capital; a name such as ripgrep does not.
+func polish(s string, headless bool) string {
+	s = strings.TrimRight(strings.TrimLeftFunc(s, func(r rune) bool { return unicode.IsSymbol(r) || unicode.IsSpace(r) || unicode.IsMark(r) }), ".:。")
+	if word, _, _ := strings.Cut(s, " "); headless && word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
 		s = strings.ToUpper(s[:1]) + s[1:]
 	}
 	return text.Clip(secret.Redact(s), longestSentence)

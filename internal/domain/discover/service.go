@@ -3,6 +3,7 @@ package discover
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"abumi/internal/core/model"
 	"abumi/internal/core/relation"
@@ -15,10 +16,9 @@ const anySQL = "SQL"
 // service is a database, cache, queue or store that the product talks to.
 type service struct {
 	*model.Element
-	users    []*model.Element
-	packages []string // as selectors: those that the users import
-
-	importedBy map[*model.Element]bool // the users that do more than require a driver
+	users     []*model.Element
+	importers []*model.Element // the users whose own code imports a driver
+	packages  []string         // those drivers, as selectors
 }
 
 // services finds what the containers talk to, by what their code imports or else by what their manifests require.
@@ -26,7 +26,7 @@ func services(containers []*box, relations *relation.Map) []*service {
 	known, byName := newServices(), map[string]*service{}
 	of := func(p *product) *service {
 		if byName[p.name] == nil {
-			byName[p.name] = &service{Element: &model.Element{Kind: model.Container, Technology: p.name, Tags: []string{p.tag}}, importedBy: map[*model.Element]bool{}}
+			byName[p.name] = &service{Element: &model.Element{Kind: model.Container, Technology: p.name, Tags: []string{p.tag}}}
 		}
 		return byName[p.name]
 	}
@@ -39,7 +39,7 @@ func services(containers []*box, relations *relation.Map) []*service {
 			for _, file := range relations.Files(e) {
 				for i := range file.Edges {
 					if p := known.imported(file, &file.Edges[i]); p != nil && !file.Test {
-						of(p).note([]*model.Element{e}, []string{p.selector.Text})
+						of(p).noteImport(e, p.selector.Text)
 						imported[p.name] = true
 					}
 				}
@@ -49,7 +49,7 @@ func services(containers []*box, relations *relation.Map) []*service {
 			for _, d := range m.Dependencies {
 				p := known.find(rule.Node{Package: d.Name, Language: m.Language.Name, Declared: true})
 				if p != nil && !d.Dev && !imported[p.name] && p.name != anySQL {
-					of(p).note([]*model.Element{c.Element}, nil)
+					of(p).users = appendNew(of(p).users, c.Element)
 				}
 			}
 		}
@@ -62,26 +62,27 @@ func services(containers []*box, relations *relation.Map) []*service {
 	return found
 }
 
-func (s *service) note(users []*model.Element, packages []string) {
-	s.users, s.packages = appendNew(s.users, users...), appendNew(s.packages, packages...)
-	for _, user := range users {
-		s.importedBy[user] = s.importedBy[user] || len(packages) > 0
-	}
+func (s *service) noteImport(user *model.Element, driver string) {
+	s.users, s.importers, s.packages = appendNew(s.users, user), appendNew(s.importers, user), appendNew(s.packages, driver)
 }
 
 // mergeSQL takes a toolkit's database for the one that the project has a driver for, if it has just one.
 func mergeSQL(byName map[string]*service) {
 	drivers := slices.DeleteFunc([]string{"PostgreSQL", "MySQL", "SQLite", "SQL Server", "Oracle"}, func(name string) bool { return byName[name] == nil })
 	if toolkit := byName[anySQL]; toolkit != nil && len(drivers) == 1 {
-		byName[drivers[0]].note(toolkit.users, toolkit.packages)
+		for _, user := range toolkit.importers {
+			for _, driver := range toolkit.packages {
+				byName[drivers[0]].noteImport(user, driver)
+			}
+		}
 		delete(byName, anySQL)
 	}
 }
 
 // attach makes the service a container of the system, used by its users.
 func (s *service) attach(system *model.Element, taken map[string]bool) {
-	s.Key = freeKey(taken, s.Technology, s.Technology+"-"+s.Tags[0])
 	s.Name = s.Technology + " " + s.Tags[0]
+	s.Key = freeKey(taken, strings.ToLower(s.Technology), strings.ToLower(s.Name))
 	system.Children = append(system.Children, s.Element)
 	for _, user := range s.users {
 		user.Uses = append(user.Uses, model.Use{To: system.Key + "." + s.Key})

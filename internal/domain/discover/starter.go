@@ -2,27 +2,13 @@ package discover
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
-	"abumi/internal/base/yamlfile"
 	"abumi/internal/core/model"
 	"abumi/internal/core/rule"
 )
-
-const rulesHeader = `# These rules were true when they were written. Being guesses, they only warn.
-# To raise one, set its severity: high fails "abumi check", and critical also
-# makes the guard stop an agent's write. Delete those that you do not mean.
-`
-
-// starter is a rule that the code may already keep.
-type starter struct {
-	name, description, fix string
-	kind                   string
-	demand                 *yaml.Node
-}
 
 // starters returns the rules that the code keeps today. The rule engine has the last word on each.
 func (d *drawing) starters(ctx context.Context, j judge) ([]starter, error) {
@@ -66,11 +52,11 @@ func (d *drawing) layering() []starter {
 		if len(layers) < leastLayers {
 			continue
 		}
-		list := &yaml.Node{Kind: yaml.SequenceNode}
+		var ids [][]string
 		for _, layer := range layers {
-			list.Content = append(list.Content, oneOrMany(model.IDs(layer)))
+			ids = append(ids, model.IDs(layer))
 		}
-		return []starter{{name: "layering", description: "Imports in " + scope.Title() + " point down this list, never up.", kind: "layers", demand: list}}
+		return []starter{{name: "layering", description: "Imports in " + scope.Title() + " point down this list, never up.", kind: "layers", demand: layersNode(ids)}}
 	}
 	return nil
 }
@@ -122,16 +108,18 @@ func (d *drawing) tagged(tags ...string) []string {
 	return selectors
 }
 
-// gatekeepers keeps a service's driver where it is, if that is a small part of the product.
+// gatekeepers keeps the drivers of each sort of service where they are, if that is a small part of the product.
 func (d *drawing) gatekeepers() []starter {
-	const mostUsers, mostRules = 2, 4
+	const mostUsers = 3
 	var rules []starter
-	for _, s := range d.services {
-		users := slices.DeleteFunc(slices.Clone(s.users), func(e *model.Element) bool { return !s.importedBy[e] })
-		wholeContainer := slices.ContainsFunc(users, func(e *model.Element) bool {
-			return e.Kind == model.Container && (len(e.Children) > 0 || len(d.containers) == 1)
-		})
-		if len(users) == 0 || len(users) > mostUsers || wholeContainer || len(rules) == mostRules {
+	byTag := groupBy(d.services, func(s *service) string { return s.Tags[0] })
+	for _, tag := range slices.Sorted(maps.Keys(byTag)) {
+		var users []*model.Element
+		var packages []string
+		for _, s := range byTag[tag] {
+			users, packages = appendNew(users, s.importers...), append(packages, s.packages...)
+		}
+		if len(users) == 0 || len(users) > mostUsers || slices.ContainsFunc(users, d.isWhole) {
 			continue
 		}
 		from, names := d.tagged(tagApp, tagLibrary), strings.Join(model.IDs(users), " or ")
@@ -139,56 +127,14 @@ func (d *drawing) gatekeepers() []starter {
 			from = append(from, "not:"+user.ID)
 		}
 		rules = append(rules, starter{
-			name: s.Key + "-in-one-place", description: "Only " + names + " talks to the " + s.Name + ".", fix: "Go through " + names + ".",
-			kind: "forbid", demand: mapping("from", from, "to", s.packages),
+			name: tag + "-in-one-place", description: "Only " + names + " talks to the " + tag + ".", fix: "Go through " + names + ".",
+			kind: "forbid", demand: mapping("from", from, "to", packages),
 		})
 	}
 	return rules
 }
 
-// mapping takes keys, each followed by its list of selectors.
-func mapping(pairs ...any) *yaml.Node {
-	n := yamlfile.Mapping()
-	for pair := range slices.Chunk(pairs, 2) {
-		yamlfile.Put(n, pair[0].(string), oneOrMany(pair[1].([]string)))
-	}
-	return n
+// isWhole reports whether an element is the only container of the product.
+func (d *drawing) isWhole(e *model.Element) bool {
+	return e.Kind == model.Container && !slices.ContainsFunc(d.containers, func(b *box) bool { return b.role == "" && b.Element != e })
 }
-
-func oneOrMany(items []string) *yaml.Node {
-	if len(items) == 1 {
-		return yamlfile.String(items[0])
-	}
-	return yamlfile.Strings(items)
-}
-
-func (s starter) node() *yaml.Node {
-	n := yamlfile.Mapping()
-	yamlfile.Put(n, "severity", yamlfile.String(string(rule.Medium)))
-	yamlfile.Put(n, "description", yamlfile.String(s.description))
-	yamlfile.Put(n, "fix", yamlfile.String(s.fix))
-	yamlfile.Put(n, "ignore", yamlfile.Strings([]string{"tests"}))
-	yamlfile.Put(n, s.kind, s.demand)
-	return n
-}
-
-func formatRules(starters []starter) ([]byte, error) {
-	if len(starters) == 0 {
-		return []byte(noRules), nil
-	}
-	rules, file := yamlfile.Mapping(), yamlfile.Mapping()
-	for _, s := range starters {
-		yamlfile.Put(rules, s.name, s.node())
-	}
-	yamlfile.Put(file, "rules", rules)
-	data, err := yamlfile.Format(file)
-	return append([]byte(rulesHeader), data...), err
-}
-
-const noRules = `# A rule at severity medium warns, high fails "abumi check", and critical also
-# makes the guard stop an agent's write.
-rules:
-  # no-db-from-handlers:
-  #   severity: critical
-  #   forbid: {from: "path:api/**", to: "path:store/**"}
-`

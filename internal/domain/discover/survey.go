@@ -3,6 +3,7 @@ package discover
 import (
 	"bytes"
 	"context"
+	"path"
 	"slices"
 
 	"abumi/internal/base/text"
@@ -70,6 +71,8 @@ func (s *survey) startsProgram(file *graph.File) bool {
 	switch {
 	case file.Test:
 		return false
+	case path.Base(file.Path) == "main.py":
+		return true
 	case stem(file.Path) == "main" || stem(file.Path) == "Program":
 		return s.outline(file).Main
 	}

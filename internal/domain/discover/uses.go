@@ -65,7 +65,7 @@ func (t targets) widen(user *model.Element) {
 		}
 	}
 	for above, n := range inside {
-		if n > mostInside && above.Kind == model.Component || n > 2*mostInside {
+		if n > mostInside && above.Kind == model.Component || n > mostInside+1 {
 			t[above] = true
 		}
 	}

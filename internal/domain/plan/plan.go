@@ -23,6 +23,7 @@ type Plan struct {
 	Constraints []string `json:"constraints" jsonschema:"The rules and decisions that bind the work."`
 	Risks       []string `json:"risks" jsonschema:"Dependents, other sessions and known pitfalls."`
 	Checks      []string `json:"checks" jsonschema:"What to run before finishing."`
+	Notice      string   `json:"notice,omitempty" jsonschema:"Whether a language model worded the steps, or why it could not."`
 }
 
 // Step is the work in one element.
@@ -62,6 +63,7 @@ func For(ctx context.Context, p *project.Project, task string) (Plan, error) {
 	if plan.Constraints, err = constraints(rec, elements, task); err != nil {
 		return Plan{}, err
 	}
+	plan.reword(ctx, p.Getenv, task)
 	plan.Risks, err = risks(ctx, p, elements, relations)
 	return plan, err
 }
@@ -125,6 +127,9 @@ func (p Plan) Markdown() string {
 	page.List("Constraints (binding)", p.Constraints)
 	page.List("Risks", p.Risks)
 	page.List("Checks", p.Checks)
+	if p.Notice != "" {
+		page.Paragraph(p.Notice)
+	}
 	return page.String()
 }
 

@@ -1,0 +1,70 @@
+package discover
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"abumi/internal/core/graph"
+	"abumi/internal/core/tree"
+)
+
+// addFamilies groups the loose files and small packages whose names start with the same word, and returns the other files.
+// Two files are a family only if they are in different folders, as a module and its internals are.
+func (c *contents) addFamilies() (rest []*graph.File) {
+	const leastLetters, mostFamilies = 3, 36
+	start := func(file *graph.File) string { return tree.Join(tree.Parent(file.Path), firstWord(stem(file.Path))) }
+	byWord := groupBy(c.loose, func(file *graph.File) string { return strings.ToLower(path.Base(start(file))) })
+	imports := map[string]int{}
+	for word, files := range byWord {
+		for _, file := range files {
+			imports[word] += len(file.Edges)
+		}
+	}
+	words := slices.Sorted(maps.Keys(byWord))
+	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(imports[b], imports[a]) })
+	families := 0
+	for _, word := range words {
+		byStart := groupBy(byWord[word], start)
+		if len(word) < leastLetters || len(byWord[word]) < 3 && len(byStart) < 2 || families == mostFamilies {
+			rest = append(rest, byWord[word]...)
+			continue
+		}
+		families++
+		for _, start := range slices.Sorted(maps.Keys(byStart)) {
+			c.part(path.Base(start)).take(byStart[start], byExtension(tree.Parent(start), path.Base(start), byStart[start])...)
+		}
+	}
+	c.packages = slices.DeleteFunc(slices.Clone(c.packages), c.joinFamily)
+	for _, part := range c.packages {
+		if len(part.files) > 0 {
+			part.name = familyName(part.files)
+		}
+	}
+	return rest
+}
+
+// familyName returns the name of the member that all the others start with, such as RedBlackTree, or else their first word.
+func familyName(files []*graph.File) string {
+	for _, file := range files {
+		name := stem(file.Path)
+		if !slices.ContainsFunc(files, func(other *graph.File) bool {
+			return !strings.HasPrefix(strings.ToLower(stem(other.Path)), strings.ToLower(name))
+		}) {
+			return name
+		}
+	}
+	return firstWord(stem(files[0].Path))
+}
+
+// joinFamily gives a package such as fiberRefs to the family fiber, and reports whether there is one.
+func (c *contents) joinFamily(part *box) bool {
+	family := c.byName[strings.ToLower(firstWord(part.name))]
+	if family == nil || family == part || len(family.files) == 0 {
+		return false
+	}
+	family.folders, family.Code, family.weight = append(family.folders, part.folders...), append(family.Code, part.Code...), family.weight+part.weight
+	return true
+}
