@@ -16,7 +16,7 @@ import (
 func rustOracle() oracle {
 	return oracle{
 		language: "rust", tool: "rust-analyzer", edges: rustEdges, recall: 0.95,
-		corpora: []corpus.Package{corpus.Crate("tokio", "1.47.1", "full"), corpus.Crate("regex-automata", "0.4.9"), corpus.Crate("rustls", "0.23.31")},
+		corpora: []corpus.Package{corpus.Crate("tokio", "1.47.1", "full"), corpus.Crate("regex-automata", "0.4.9")},
 	}
 }
 

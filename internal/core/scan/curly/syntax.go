@@ -88,13 +88,13 @@ func (f *File) End(i int) int { return f.Next(f.Stop(i)) - 1 }
 // Modified reports whether word is among the modifiers and the type that lead up to token i.
 func (f *File) Modified(i int, word string) bool {
 	for range MaxDepth * 2 {
+		if f.dialect == Kotlin && f.StartsLine(i) {
+			return false // no semicolon parts this declaration from the one before
+		}
 		switch i--; f.Kind(i) {
 		case Keyword, Ident:
 			if f.Text(i) == word {
 				return true
-			}
-			if f.dialect == Kotlin && f.StartsLine(i) {
-				return false
 			}
 		case ')', ']':
 			i = f.Pair(i)

@@ -60,7 +60,10 @@ const (
 
 // sourceSet returns the folder under src, as Maven and Gradle lay a module out, and what follows it.
 func sourceSet(file string) (set, rest string) {
-	_, after, _ := strings.Cut("/"+file, "/src/")
+	after, ok := strings.CutPrefix(file, "src/")
+	if !ok {
+		_, after, _ = strings.Cut(file, "/src/")
+	}
 	if set, rest, ok := strings.Cut(after, "/"); ok {
 		return set, rest
 	}

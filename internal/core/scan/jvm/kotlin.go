@@ -115,7 +115,9 @@ func (r *kotlinReader) addPath(i, end int) {
 	}
 	switch r.Text(i - 1) {
 	case ":", "@", "is", "as":
-		u.form, u.typed = formTypePath, true
+		if elvis := r.Kind(i-2) == '?' && r.Touches(i-1); !elvis && curly.Capital(r.Text(u.end-1)) {
+			u.form, u.typed = formTypePath, true
+		}
 	}
 	r.uses = append(r.uses, u)
 }

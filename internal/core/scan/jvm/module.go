@@ -84,8 +84,8 @@ func (u *unit) nearest(symbols []*symbol.Symbol) []*symbol.Symbol {
 	if len(symbols) < 2 {
 		return symbols
 	}
+	symbols = symbol.Prefer(symbols, u.sees)
 	own := u.buildOf(tree.Parent(u.file))
-	symbols = symbol.Prefer(symbols, func(s *symbol.Symbol) bool { return u.test || !inTestSet(s.File) })
 	symbols = symbol.Prefer(symbols, func(s *symbol.Symbol) bool { return u.buildOf(tree.Parent(s.File)).dir == own.dir })
 	symbols = symbol.Prefer(symbols, func(s *symbol.Symbol) bool { return own.needs[u.buildOf(tree.Parent(s.File)).name] })
 	return symbol.Prefer(symbol.Nearest(u.file, symbols), func(s *symbol.Symbol) bool { return !inTestSet(s.File) })

@@ -14,6 +14,7 @@ type resolver struct {
 	project   scan.Project
 	index     func() *symbol.Index
 	hierarchy symbol.Hierarchy
+	chosen    scan.Memo[choice, []*symbol.Symbol]
 	builds    scan.Memo[string, *build]
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"abumi/internal/core/scan"
 	"abumi/internal/core/scan/symbol"
+	"abumi/internal/core/tree"
 )
 
 // unit is the names that one file can see.
@@ -88,8 +89,6 @@ func (u *unit) inScope(scope, name string, form uint8) []*symbol.Symbol {
 	java := path.Ext(u.file) == ".java"
 	found := u.index().Lookup(scope, name, func(s *symbol.Symbol) bool {
 		switch {
-		case !u.test && inTestSet(s.File):
-			return false
 		case java:
 			return s.IsType()
 		case form == formMember:
@@ -100,9 +99,16 @@ func (u *unit) inScope(scope, name string, form uint8) []*symbol.Symbol {
 		return s.Kind != symbol.Function || strings.ToLower(name[:1]) != name[:1]
 	})
 	if direct := symbol.Filter(found, func(s *symbol.Symbol) bool { return s.Kind != symbol.Extension }); len(direct) > 0 {
-		return u.choose(direct)
+		found = direct
+	} else {
+		found = u.index().Applicable(found, func(name string) bool { return u.mentioned()[name] })
 	}
-	return u.choose(u.index().Applicable(found, func(name string) bool { return u.mentioned()[name] }))
+	return symbol.Filter(u.choose(found), u.sees)
+}
+
+// sees is false for what only tests can name.
+func (u *unit) sees(s *symbol.Symbol) bool {
+	return u.test || !inTestSet(s.File)
 }
 
 // path returns the last symbol on a dotted path that starts with a package.
@@ -132,12 +138,21 @@ func (u *unit) choose(symbols []*symbol.Symbol) []*symbol.Symbol {
 	if len(symbols) < 2 {
 		return symbols
 	}
-	symbols = symbol.Prefer(symbols, func(s *symbol.Symbol) bool { return s.File == u.file })
-	symbols = u.nearest(symbol.Prefer(symbols, (*symbol.Symbol).IsType))
-	if symbols[0].IsType() {
-		return symbols[:1]
+	// Symbols are in the order of their files.
+	if i, own := slices.BinarySearchFunc(symbols, u.file, func(s *symbol.Symbol, file string) int { return strings.Compare(s.File, file) }); own {
+		return symbols[i : i+1]
 	}
-	return symbols
+	types := symbol.Filter(symbols, (*symbol.Symbol).IsType)
+	if len(types) == 0 {
+		return u.nearest(symbols)
+	}
+	return u.chosen.Get(choice{types[0], tree.Parent(u.file)}, func(choice) []*symbol.Symbol { return u.nearest(types)[:1] })
+}
+
+// choice is one among the types of a name, which comes out the same for every file of a folder.
+type choice struct {
+	first *symbol.Symbol
+	dir   string
 }
 
 // supertypes returns the project's types that s extends or implements.
