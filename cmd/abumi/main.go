@@ -8,6 +8,7 @@ import (
 
 	"abumi/internal/domain/project"
 	"abumi/internal/front/cli"
+	"abumi/internal/front/demo"
 	"abumi/internal/front/hook"
 	"abumi/internal/front/mcpserver"
 )
@@ -22,6 +23,9 @@ func main() {
 	if len(os.Args) == 3 && os.Args[1] == "hook" && os.Args[2] != "--help" && os.Args[2] != "-h" {
 		os.Exit(runHook(os.Args[2:]))
 	}
-	app := &cli.App{Host: host, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Hook: runHook, ServeMCP: mcpserver.ServeStdio}
+	app := &cli.App{
+		Host: host, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Hook: runHook, ServeMCP: mcpserver.ServeStdio, Demo: demo.Play,
+	}
 	os.Exit(app.Main(os.Args[1:]))
 }

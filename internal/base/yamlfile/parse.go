@@ -50,7 +50,7 @@ func Parse(file string, data []byte, mistakes *diag.List) *yaml.Node {
 
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
 
-// legible names the two faults for which the parser's own message would mislead.
+// legible names the faults for which the parser's own message would mislead.
 func legible(file string, data []byte, mistakes *diag.List) bool {
 	at := diag.Place{File: file}
 	for line := range bytes.Lines(data) {
@@ -59,12 +59,30 @@ func legible(file string, data []byte, mistakes *diag.List) bool {
 		case bytes.HasPrefix(line, []byte("<<<<<<< ")):
 			mistakes.Add(at, "a merge conflict is not resolved", "keep one side and remove the <<<<<<<, ======= and >>>>>>> lines")
 			return false
+		case bytes.HasPrefix(line, []byte("```")):
+			mistakes.Add(at, "this is a Markdown fence, not YAML", "remove the lines of backquotes")
+			return false
+		case oddSpace(line):
+			mistakes.Add(at, "a no-break or full-width space stands in the indent or after the key", "type plain spaces there")
+			return false
 		case !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0:
 			mistakes.Add(at, "the file is not UTF-8", "save it as UTF-8")
 			return false
 		}
 	}
 	return true
+}
+
+// oddSpace reports whether a space that YAML takes for a letter starts the line or follows a key of one word.
+func oddSpace(line []byte) bool {
+	line = bytes.TrimLeft(line, " ")
+	afterKey, isKey := bytes.CutPrefix(bytes.TrimLeft(line, "abcdefghijklmnopqrstuvwxyz0123456789_-"), []byte(":"))
+	if isKey {
+		line = afterKey
+	}
+	first, _ := utf8.DecodeRune(line)
+	// Japanese prose in a block of text may start with a full-width space, but then has no key after it.
+	return (first == '\u00a0' || first == '\u3000') && (isKey || bytes.ContainsRune(line, ':'))
 }
 
 func syntaxMistake(file string, data []byte, err error) diag.Mistake {

@@ -102,6 +102,9 @@ func TestMistakes(t *testing.T) {
 6:3: "a" is already given on line 2
 7:3: "c.d" cannot be part of an id
 7:3: code "../x" of c.d: the pattern leaves the project`,
+		"elements:\n  a:\u00a0{}\n":                      "\n2: a no-break or full-width space",
+		"elements:\n\u3000a: {}\n":                       "\n2: a no-break or full-width space",
+		"```yaml\nelements: {}\n```\n":                   "\n1: this is a Markdown fence",
 		"elements:\n  - a\n":                             "\n2:3: elements takes names",
 		"elements:\n  a:\n    owners: [@x]\n":            "\n3: not valid YAML | in quotes",
 		"elements:\n\ta: {}\n":                           "\n2: not valid YAML | not tabs",

@@ -24,6 +24,7 @@ type App struct {
 	// The other front ends, which the command line only starts.
 	Hook     func(args []string) (exitCode int)
 	ServeMCP func(ctx context.Context, host *project.Host, dir string, profile op.Profile) error
+	Demo     func(ctx context.Context, executable string, out io.Writer) error
 
 	Dir  string // -C
 	JSON bool   // --json
