@@ -8,8 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"abumi/bench/memory"
 	"abumi/bench/oracle"
+	"abumi/bench/recall"
 	"abumi/bench/speed"
+	"abumi/bench/verdicts"
 )
 
 func suites() []*cobra.Command {
@@ -17,6 +20,9 @@ func suites() []*cobra.Command {
 		oracle.Command(),
 		speed.Command(),
 		speed.Scale(),
+		verdicts.Command(),
+		recall.Command(),
+		memory.Command(),
 	}
 }
 
