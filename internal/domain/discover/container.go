@@ -55,18 +55,13 @@ func newContainer(f *folder, role string) *box {
 // units finds the folders below f that have a manifest, and the top-level ones that only accompany the product.
 func (s *survey) units(f *folder, found []*box) []*box {
 	for _, child := range f.children {
-		role := sideRole(child.name)
-		if role == "" && child.name[0] == '_' && child.manifest() != nil {
-			role = tagTooling
-		}
-		if role != "" && s.isUsedByProduct(child) {
-			role = ""
-		}
+		role := s.roleOf(child)
+		child.beside = role != ""
 		switch hasManifest := child.manifest() != nil; {
 		case role != "" && (f == s.root || hasManifest):
 			found = append(found, newContainer(child, role))
 		case role != "": // stays with the unit around it, as do the sample projects in it
-		case child.weight == 0 && (f == s.root || hasManifest):
+		case child.weight == 0 && (f == s.root || hasManifest) && !child.walk(func(file *graph.File) bool { return !file.Test }):
 			found = append(found, newContainer(child, tagTests))
 		case hasManifest:
 			found = s.units(child, append(found, newContainer(child, "")))
@@ -75,6 +70,18 @@ func (s *survey) units(f *folder, found []*box) []*box {
 		}
 	}
 	return found
+}
+
+// roleOf returns the tag of a folder that only accompanies the product, or "". The imports overrule the name.
+func (s *survey) roleOf(f *folder) string {
+	role := sideRole(f.name)
+	if role == "" && f.name[0] == '_' && f.manifest() != nil {
+		role = tagTooling
+	}
+	if role == "" || s.isUsedByProduct(f) {
+		return ""
+	}
+	return role
 }
 
 // isUsedByProduct reports whether the product's code imports from the folder.
@@ -96,7 +103,7 @@ func (s *survey) programs(unit *folder, found []*box) []*box {
 	var programs []*folder
 	for _, child := range unit.own() {
 		switch {
-		case sideRole(child.name) != "":
+		case child.beside:
 		case s.startsGoProgram(child):
 			programs = append(programs, child)
 		case slices.Contains([]string{"cmd", "cmds", "apps", "services"}, child.name):

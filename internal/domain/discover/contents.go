@@ -21,7 +21,7 @@ type contents struct {
 
 // gather adds what is in f. top says that f is the root of a module, where settings, samples and scripts lie too.
 func (c *contents) gather(f *folder, top bool) {
-	children := slices.DeleteFunc(f.own(), func(child *folder) bool { return child.weight == 0 || top && isBeside(child) })
+	children := slices.DeleteFunc(f.own(), func(child *folder) bool { return child.weight == 0 || top && child.beside })
 	if i := slices.IndexFunc(children, func(child *folder) bool { return isSourceRoot(child.name) }); top && i >= 0 && 2*children[i].weight > f.weight {
 		c.gather(children[i], false)
 		return
@@ -40,9 +40,6 @@ func (c *contents) gather(f *folder, top bool) {
 		}
 	}
 }
-
-// isBeside reports whether a folder at the root of a module is no component of it. One called tools often is.
-func isBeside(f *folder) bool { return sideRole(f.name) != "" && f.name != "tools" }
 
 // part returns the component of that name, which it starts if there is none.
 func (c *contents) part(name string) *box {

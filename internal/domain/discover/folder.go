@@ -20,6 +20,7 @@ type folder struct {
 	weight     int              // how many files at any depth count as code; see [counts]
 
 	apart  bool // it is a container, so no part of the one around it
+	beside bool // it accompanies the product and is no part of it
 	holder bool // a folder below it is apart
 }
 
@@ -53,7 +54,13 @@ func plant(files []*graph.File, manifests []graph.Manifest) *folder {
 
 // counts reports whether a file is code in its own right: not a test, nor a mere marker of a package.
 func counts(file *graph.File) bool {
-	return !file.Test && stem(file.Path) != "AssemblyInfo" && (len(file.Edges) > 0 || !isFacade(file.Path))
+	switch stem(file.Path) {
+	case "AssemblyInfo", "package-info", "module-info":
+		return false
+	case "__init__", "doc":
+		return !file.Test && len(file.Edges) > 0
+	}
+	return !file.Test
 }
 
 // setApart takes the folder out of the container around it.

@@ -40,12 +40,12 @@ func (s *survey) foreign() []string {
 // isForeign asks for more than a name, since a shop has vendors and a league has fixtures.
 func (s *survey) isForeign(f *folder) bool {
 	switch strings.ToLower(strings.Trim(f.name, "_.")) {
-	case "node_modules", "bower_components", "site-packages", "third_party", "third-party", "thirdparty", "3rdparty", "vendored", "yarn":
-		return f.name != "yarn" && !reachesOut(f)
+	case "node_modules", "bower_components", "site-packages", "third_party", "third-party", "thirdparty", "3rdparty", "vendored":
+		return !reachesOut(f)
 	case "vendor":
 		return !reachesOut(f) && (f.name != "vendor" || f.parent.parent == nil || len(f.parent.manifests) > 0 || ecosystemOf(f.all()) == "typescript" && !s.isUsedByProduct(f))
-	case "testdata", "test-data", "test_data", "fixtures", "snapshots":
-		return len(s.importers[f.path]) == 0 && (f.weight == 0 || !reachesOut(f))
+	case "testdata", "test-data", "test_data", "fixtures":
+		return len(s.importers[f.path]) == 0 && !reachesOut(f) && (f.weight == 0 || f.name != "fixtures" || !isProduct(f.path))
 	case "dist", "build", "out":
 		return ecosystemOf(f.all()) == "typescript" && isCompiled(f) && slices.ContainsFunc(f.parent.children, func(c *folder) bool { return isSourceRoot(c.name) })
 	}

@@ -23,7 +23,7 @@ const (
 func sideRole(name string) string {
 	switch name = strings.ToLower(strings.Trim(name, "_")); name {
 	case "test", "tests", "e2e", "spec", "specs", "cypress", "integration-tests", "integration_tests", "e2e-tests", "acceptance",
-		"bench", "benches", "benchmark", "benchmarks", "fuzz", "dtslint":
+		"bench", "benches", "benchmark", "benchmarks", "fuzz", "dtslint", "fixtures", "testdata":
 		return tagTests
 	case "example", "examples", "sample", "samples", "demo", "demos", "playground", "scratchpad":
 		return tagExample

@@ -21,61 +21,79 @@ type service struct {
 	packages  []string         // those drivers, as selectors
 }
 
-// services finds what the containers talk to, by what their code imports or else by what their manifests require.
+// serviceSet holds services by their product's name.
+type serviceSet map[string]*service
+
+// services finds what the containers talk to, by what their code imports and what their manifests require.
 func services(containers []*box, relations *relation.Map) []*service {
-	known, byName := newServices(), map[string]*service{}
-	of := func(p *product) *service {
-		if byName[p.name] == nil {
-			byName[p.name] = &service{Element: &model.Element{Kind: model.Container, Technology: p.name, Tags: []string{p.tag}}}
-		}
-		return byName[p.name]
-	}
+	known, set := newServices(), serviceSet{}
 	for _, c := range containers {
-		if c.role != "" {
-			continue
-		}
-		imported := map[string]bool{}
-		for _, e := range withParts(c.Element) {
-			for _, file := range relations.Files(e) {
-				for i := range file.Edges {
-					if p := known.imported(file, &file.Edges[i]); p != nil && !file.Test {
-						of(p).noteImport(e, p.selector.Text)
-						imported[p.name] = true
-					}
-				}
-			}
-		}
-		for _, m := range c.folders[0].manifests {
-			for _, d := range m.Dependencies {
-				p := known.find(rule.Node{Package: d.Name, Language: m.Language.Name, Declared: true})
-				if p != nil && !d.Dev && !imported[p.name] && p.name != anySQL {
-					of(p).users = appendNew(of(p).users, c.Element)
-				}
-			}
+		if c.role == "" {
+			set.addImported(c.Element, relations, known)
+			set.addRequired(c, known)
 		}
 	}
-	mergeSQL(byName)
+	set.mergeSQL()
 	var found []*service
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		found = append(found, byName[name])
+	for _, name := range slices.Sorted(maps.Keys(set)) {
+		s := set[name]
+		s.users = slices.DeleteFunc(s.users, s.isPlacedWithin)
+		found = append(found, s)
 	}
 	return found
+}
+
+func (set serviceSet) of(p *product) *service {
+	if set[p.name] == nil {
+		set[p.name] = &service{Element: &model.Element{Kind: model.Container, Technology: p.name, Tags: []string{p.tag}}}
+	}
+	return set[p.name]
+}
+
+func (set serviceSet) addImported(e *model.Element, relations *relation.Map, known *catalogue) {
+	for _, file := range relations.Files(e) {
+		for i := range file.Edges {
+			if p := known.imported(file, &file.Edges[i]); p != nil && !file.Test {
+				set.of(p).noteImport(e, p.selector.Text)
+			}
+		}
+	}
+	for _, child := range e.Children {
+		set.addImported(child, relations, known)
+	}
+}
+
+// addRequired finds the drivers that a framework loads by name, as JDBC and Django do. Go has no such way.
+func (set serviceSet) addRequired(c *box, known *catalogue) {
+	for _, m := range c.folders[0].manifests {
+		for _, d := range m.Dependencies {
+			p := known.find(rule.Node{Package: d.Name, Language: m.Language.Name, Declared: true})
+			if p != nil && !d.Dev && p.name != anySQL && m.Language.Name != "go" {
+				set.of(p).users = appendNew(set.of(p).users, c.Element)
+			}
+		}
+	}
 }
 
 func (s *service) noteImport(user *model.Element, driver string) {
 	s.users, s.importers, s.packages = appendNew(s.users, user), appendNew(s.importers, user), appendNew(s.packages, driver)
 }
 
+// isPlacedWithin reports whether a user only requires a driver, and an import shows which of its parts needs it.
+func (s *service) isPlacedWithin(user *model.Element) bool {
+	return !slices.Contains(s.importers, user) && slices.ContainsFunc(s.importers, func(e *model.Element) bool { return model.Within(e.ID, user.ID) })
+}
+
 // mergeSQL takes a toolkit's database for the one that the project has a driver for, if it has just one.
-func mergeSQL(byName map[string]*service) {
-	drivers := slices.DeleteFunc([]string{"PostgreSQL", "MySQL", "SQLite", "SQL Server", "Oracle"}, func(name string) bool { return byName[name] == nil })
-	if toolkit := byName[anySQL]; toolkit != nil && len(drivers) == 1 {
+func (set serviceSet) mergeSQL() {
+	drivers := slices.DeleteFunc([]string{"PostgreSQL", "MySQL", "SQLite", "SQL Server", "Oracle"}, func(name string) bool { return set[name] == nil })
+	if toolkit := set[anySQL]; toolkit != nil && len(drivers) == 1 {
 		for _, user := range toolkit.importers {
 			for _, driver := range toolkit.packages {
-				byName[drivers[0]].noteImport(user, driver)
+				set[drivers[0]].noteImport(user, driver)
 			}
 		}
-		delete(byName, anySQL)
+		delete(set, anySQL)
 	}
 }
 
