@@ -2,8 +2,12 @@ package doctor
 
 import (
 	"context"
+	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"abumi/internal/adapter/client"
+	"abumi/internal/domain/guard"
 )
 
 func (x *examination) client(ctx context.Context, c client.Client) []Check {
@@ -14,7 +18,7 @@ func (x *examination) client(ctx context.Context, c client.Client) []Check {
 	for _, off := range x.site.SwitchedOff(c) {
 		checks = append(checks, failed("settings", off+" holds abumi back", "take that setting out"))
 	}
-	checks = append(checks, x.trust(c), x.testEvent(ctx, c))
+	checks = append(checks, x.trust(c), x.testEvent(ctx, c), x.lastCall(c))
 	for i := range checks {
 		checks[i].Client = c.Name
 	}
@@ -53,4 +57,17 @@ func (x *examination) testEvent(ctx context.Context, c client.Client) Check {
 		return failed(name, "`"+client.HookCommand(c.Name)+"` failed: "+err.Error(), "mend the failures above; if there are none, install abumi again")
 	}
 	return ok(name, "the hook refused a write to the rules")
+}
+
+// lastCall is the one check that shows the client itself at work.
+func (x *examination) lastCall(c client.Client) Check {
+	const name = "last call"
+	if at, called := guard.LastCalls(x.project)[c.Name]; called {
+		return ok(name, humanize.RelTime(at, x.project.Now(), "ago", "from now")+", at "+at.UTC().Format(time.RFC3339))
+	}
+	fix := "send " + c.Title + " a prompt in this project, and run doctor again"
+	if caveat := c.Wiring().Caveat; caveat != "" {
+		fix += "; " + caveat
+	}
+	return warning(name, "never, in this worktree", fix)
 }

@@ -6,6 +6,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ import (
 	"abumi/internal/base/diag"
 	"abumi/internal/base/text"
 	"abumi/internal/base/version"
+	"abumi/internal/core/record"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/setup"
 )
@@ -53,8 +55,7 @@ func Examine(ctx context.Context, p *project.Project, names []string) (Report, e
 	defer cancel()
 
 	x := &examination{project: p, site: site, target: probe.Target{Dir: p.Root, Scratch: scratch}}
-	checks := []Check{x.executable(ctx)}
-	checks = append(checks, x.record(), x.store(ctx), x.server(ctx))
+	checks := []Check{x.executable(ctx), x.record(), x.store(ctx), x.server(ctx)}
 	if file := site.PreCommit(ctx); file != "" {
 		checks = append(checks, ok("pre-commit", file))
 	}
@@ -98,6 +99,9 @@ func (x *examination) record() Check {
 	}
 	if err != nil {
 		return failed(name, err.Error(), "make .abumi readable")
+	}
+	if strings.EqualFold(cmp.Or(x.project.Getenv("ABUMI_GUARD_BLOCK"), string(r.Config.Guard)), string(record.BlockOff)) {
+		return warning(name, "blocking is off, so the guard only warns", "unset ABUMI_GUARD_BLOCK, or change guard in "+record.ConfigFile)
 	}
 	return ok(name, text.Count(len(r.Model.Elements()), "element")+", "+text.Count(len(r.Rules), "rule"))
 }

@@ -27,7 +27,7 @@ func (t Target) command(ctx context.Context, args ...string) (*exec.Cmd, *bytes.
 	var talk bytes.Buffer
 	cmd := exec.CommandContext(ctx, t.Executable, args...)
 	cmd.Dir, cmd.Stderr = t.Dir, &talk
-	cmd.Env = append(cmd.Environ(), "ABUMI_HOME="+t.Scratch, "ABUMI_API_URL=", "CLAUDE_PLUGIN_ROOT=")
+	cmd.Env = append(cmd.Environ(), "ABUMI_HOME="+t.Scratch, "ABUMI_API_URL=", "ABUMI_GUARD_BLOCK=critical", "CLAUDE_PLUGIN_ROOT=")
 	return cmd, &talk
 }
 
