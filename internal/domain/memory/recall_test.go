@@ -73,7 +73,7 @@ func TestWhatNobodyCitesSinks(t *testing.T) {
 
 func TestLinks(t *testing.T) {
 	f := newShop(t)
-	hub := f.add("Hub", "Quotas: see [[token buckets|this]], [[ApiGateway]], [[ADR-7#Decision]] and `[[ -f x ]]`")
+	hub := f.add("Hub", "Quotas: see [[token buckets|this]], [[ApiGateway]], [[ADR-7#Decision]] but not [[1, 2], [3]] or `[[ -f x ]]`")
 	if hub.Links[0].To != memory.Pending {
 		t.Errorf("links are %+v", hub.Links)
 	}

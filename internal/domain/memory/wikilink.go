@@ -48,7 +48,7 @@ func afterCode(s string, start int, unclosed map[int]bool) int {
 func linkAt(s string, start int) (WikiLink, bool) {
 	const longest = 8 * maxTitle // bytes: a title and a label
 	inner, _, closed := strings.Cut(s[start+2:min(len(s), start+longest)], "]]")
-	if !closed || strings.Contains(inner, "\n") || strings.Contains(inner, "[[") || strings.HasPrefix(inner, " ") && strings.HasSuffix(inner, " ") {
+	if !closed || strings.ContainsAny(inner, "\n[]") || strings.HasPrefix(inner, " ") && strings.HasSuffix(inner, " ") {
 		return WikiLink{}, false
 	}
 	target, label, _ := strings.Cut(inner, "|")
