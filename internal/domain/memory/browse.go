@@ -57,7 +57,7 @@ func (s shelf) each(ctx context.Context, visit func(*row) bool) error {
 	if err != nil {
 		return err
 	}
-	for page := range slices.Chunk(ids, 200) {
+	for page := range slices.Chunk(ids, pageSize) {
 		rows, err := s.byIDs(ctx, page...)
 		if err != nil {
 			return err

@@ -28,13 +28,15 @@ func cardOf(r *row) card {
 	}
 }
 
-func (r *row) words() search.Bag {
-	return search.Analyze(
-		search.Field{Text: r.Title, Weight: 2},
-		search.Field{Text: r.Content},
-		search.Field{Text: strings.Join(r.Keywords, "\n"), Weight: 2},
-		search.Field{Text: strings.Join(r.Files, "\n"), Weight: 0.25},
-	)
+func (r *row) words() search.Bag { return search.Analyze(r.fields()...) }
+
+func (r *row) fields() []search.Field {
+	return []search.Field{
+		{Text: r.Title, Weight: 2},
+		{Text: r.Content},
+		{Text: strings.Join(r.Keywords, "\n"), Weight: 2},
+		{Text: strings.Join(r.Files, "\n"), Weight: 0.25},
+	}
 }
 
 // passage is the text whose meaning stands for the memory.

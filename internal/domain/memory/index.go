@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -30,6 +31,7 @@ type index struct {
 	entries    map[string]*entry
 	pinnings   map[string]*pinning
 	unembedded map[*entry]struct{}
+	outdated   []string // the ids of cards to write again
 }
 
 // entry is a memory in the index.
@@ -58,6 +60,7 @@ func (s shelf) index(ctx context.Context) (*index, error) {
 		return nil, err
 	}
 	x.catchUp(ctx)
+	x.refreshCards()
 	return x, nil
 }
 
@@ -97,16 +100,29 @@ func (x *index) follow() error {
 	if err != nil {
 		return err
 	}
-	// Another version of abumi analysed these. `memory reindex` saves the work.
-	rows, err := shelf{db: x.db}.byIDs(ctx, outdated...)
-	if err != nil {
+	if err := x.analyse(ctx, outdated); err != nil {
 		return err
 	}
-	for _, r := range rows {
-		e := x.entries[r.ID]
-		x.documents.Put(e, search.Document{Words: r.words(), Vector: e.vector})
+	if x.clock.seq == 0 { // only at the start, or two versions would undo each other's work for ever
+		x.outdated = outdated
 	}
 	x.clock = now
+	return nil
+}
+
+// analyse indexes the words of memories whose cards another version of abumi wrote.
+func (x *index) analyse(ctx context.Context, ids []string) error {
+	var analyzer search.Analyzer
+	for page := range slices.Chunk(ids, pageSize) {
+		rows, err := shelf{db: x.db}.byIDs(ctx, page...)
+		if err != nil {
+			return err
+		}
+		for _, r := range rows {
+			e := x.entries[r.ID]
+			x.documents.Put(e, search.Document{Words: analyzer.Analyze(r.fields()...), Vector: e.vector})
+		}
+	}
 	return nil
 }
 

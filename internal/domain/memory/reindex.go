@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"slices"
+	"time"
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
@@ -24,7 +25,7 @@ func Reindex(ctx context.Context, p *project.Project, progress func(done, total 
 		return Reindexed{}, err
 	}
 	var result Reindexed
-	if result.Memories, err = s.rewriteCards(ctx); err != nil {
+	if result.Memories, err = s.rewriteAllCards(ctx); err != nil {
 		return Reindexed{}, err
 	}
 	if _, err := p.Embedder(); fault.KindOf(err) == fault.NotFound {
@@ -47,27 +48,55 @@ func Reindex(ctx context.Context, p *project.Project, progress func(done, total 
 	}
 }
 
-// rewriteCards works in short transactions, so that other writers get their turn.
-func (s shelf) rewriteCards(ctx context.Context) (int, error) {
+// rewriteAllCards works in short transactions, so that other writers get their turn.
+func (s shelf) rewriteAllCards(ctx context.Context) (int, error) {
 	ids, err := store.Collect(ctx, s.db.Store, store.Column[string], `SELECT id FROM memories WHERE project = $1 AND state = $2`, s.db.ID, string(Active))
 	if err != nil {
 		return 0, err
 	}
-	for page := range slices.Chunk(ids, 200) {
-		err := s.db.Write(ctx, func(ctx context.Context) error {
-			rows, err := s.byIDs(ctx, page...)
-			if err != nil {
-				return err
-			}
-			seq, err := s.tick(ctx)
-			for i := 0; i < len(rows) && err == nil; i++ {
-				err = s.saveCard(ctx, rows[i], seq)
-			}
-			return err
-		})
-		if err != nil {
+	for page := range slices.Chunk(ids, pageSize) {
+		if err := s.rewriteCards(ctx, page); err != nil {
 			return 0, err
 		}
+		time.Sleep(writersTurn)
 	}
 	return len(ids), nil
 }
+
+func (s shelf) rewriteCards(ctx context.Context, ids []string) error {
+	return s.db.Write(ctx, func(ctx context.Context) error {
+		rows, err := s.byIDs(ctx, ids...)
+		if err != nil {
+			return err
+		}
+		seq, err := s.tick(ctx)
+		for i := 0; i < len(rows) && err == nil; i++ {
+			err = s.saveCard(ctx, rows[i], seq)
+		}
+		return err
+	})
+}
+
+// refreshCards writes outdated cards again in the background, so that later processes start quickly.
+func (x *index) refreshCards() {
+	x.mu.RLock()
+	due := len(x.outdated) > 0
+	x.mu.RUnlock()
+	if !due {
+		return
+	}
+	x.work.start(func(ctx context.Context) bool {
+		x.mu.Lock()
+		page := x.outdated[:min(len(x.outdated), pageSize)]
+		x.outdated = x.outdated[len(page):]
+		x.mu.Unlock()
+		if len(page) == 0 || (shelf{db: x.db}).rewriteCards(ctx, page) != nil {
+			return false
+		}
+		time.Sleep(writersTurn)
+		return true
+	})
+}
+
+// writersTurn is a pause between transactions. SQLite keeps no queue: without one, a writer in another process could starve.
+const writersTurn = 20 * time.Millisecond

@@ -53,10 +53,13 @@ func (s shelf) scanRow(scan store.Scan) (*row, error) {
 	return r, s.db.Unseal(sealed, r)
 }
 
+// pageSize is how many memories are read or written at a time.
+const pageSize = 200
+
 // byIDs returns those of the memories that exist, in the order of ids.
 func (s shelf) byIDs(ctx context.Context, ids ...string) ([]*row, error) {
 	found := make(map[string]*row, len(ids))
-	for batch := range slices.Chunk(ids, 200) {
+	for batch := range slices.Chunk(ids, pageSize) {
 		marks, args := make([]string, len(batch)), make([]any, len(batch))
 		for i, id := range batch {
 			marks[i], args[i] = fmt.Sprintf("$%d", i+2), id
