@@ -9,6 +9,7 @@ import (
 
 func changeOperations() []Operation {
 	return []Operation{
+		GetDrift.Operation(), ProposeDrift.Operation(),
 		ProposeChange.Operation(), ListChangeRequests.Operation(), GetChangeRequest.Operation(),
 		ApproveChangeRequest.Operation(), RejectChangeRequest.Operation(),
 	}

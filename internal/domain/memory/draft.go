@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
 	"abumi/internal/adapter/store"
@@ -124,18 +123,7 @@ var colourCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 
 // clean removes secrets, and the characters that hide text from a person or steer a terminal.
 func clean(s string) string {
-	s = strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n', r == '\t':
-			return r
-		case r == '\r':
-			return '\n'
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\ufeff', r == '\u200b', r >= 0xe0000 && r <= 0xe007f:
-			return -1
-		}
-		return r
-	}, colourCodes().ReplaceAllString(strings.ReplaceAll(s, "\r\n", "\n"), ""))
-	return strings.TrimSpace(secret.Redact(s))
+	return strings.TrimSpace(secret.Redact(text.Visible(colourCodes().ReplaceAllString(s, ""))))
 }
 
 func cleanLine(s string) string { return text.Line(clean(s)) }

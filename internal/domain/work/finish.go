@@ -8,6 +8,7 @@ import (
 	"abumi/internal/base/fault"
 	"abumi/internal/base/secret"
 	"abumi/internal/base/text"
+	"abumi/internal/domain/change"
 	"abumi/internal/domain/memory"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/session"
@@ -28,13 +29,14 @@ type Finished struct {
 	SessionID string          `json:"sessionId"`
 	Status    session.Status  `json:"status" enum:"finished,cancelled,expired,released,denied"`
 	Memories  []memory.Memory `json:"memories"`
+	Request   *change.Request `json:"changeRequest,omitempty" jsonschema:"If one was asked for, and there was something to change."`
 	Notices   []string        `json:"notices,omitempty"`
 }
 
 // mostItems is the most decisions, and the most follow-ups, that one session may leave.
 const mostItems = 50
 
-// Finish ends a session and keeps its account as memory, all or nothing. A second call returns what the first one did.
+// Finish ends a session and keeps its account as memory, with its change request, all or nothing. A second call returns what the first one did.
 func Finish(ctx context.Context, p *project.Project, account Account) (Finished, error) {
 	if err := account.clean(); err != nil {
 		return Finished{}, err
@@ -48,6 +50,7 @@ func Finish(ctx context.Context, p *project.Project, account Account) (Finished,
 		return Finished{}, err
 	}
 	drafts := account.drafts(ctx, p, &s, files)
+	submit := account.draftChange(ctx, p, &s, files)
 
 	notices := []string{"This session had been finished already, and nothing was added."}
 	s, err = session.Finish(ctx, p, s.ID, func(ctx context.Context, s *session.Session) (session.Report, error) {
@@ -61,8 +64,15 @@ func Finish(ctx context.Context, p *project.Project, account Account) (Finished,
 				report.Memories = append(report.Memories, kept.Memory.ID)
 			}
 		}
+		proposed, err := submit(ctx)
+		if err != nil {
+			return report, err
+		}
+		if notices = proposed.Notices; proposed.Request != nil {
+			report.ChangeRequest = proposed.Request.ID
+		}
 		unknown, err := memory.Cite(ctx, p, s.ID, account.UsedMemories)
-		if notices = nil; len(unknown) > 0 {
+		if len(unknown) > 0 {
 			notices = append(notices, "These name no one memory: "+text.Quote(text.Some(unknown, 5))+".")
 		}
 		return report, err
@@ -71,6 +81,13 @@ func Finish(ctx context.Context, p *project.Project, account Account) (Finished,
 		return Finished{}, err
 	}
 	finished := Finished{SessionID: s.ID, Status: s.Status, Notices: notices}
+	if id := s.Report.ChangeRequest; id != "" {
+		request, err := change.Get(ctx, p, id)
+		if err != nil {
+			return Finished{}, err
+		}
+		finished.Request = &request
+	}
 	finished.Memories, err = memory.ByID(ctx, p, s.Report.Memories)
 	return finished, err
 }
@@ -116,8 +133,7 @@ func (f Finished) Markdown() string {
 		lines = append(lines, m.Line(120))
 	}
 	page.List("Kept as memory", lines)
-	for _, notice := range f.Notices {
-		page.Paragraph(notice)
-	}
+	repeated := f.Request != nil && f.Request.Session != f.SessionID
+	page.Append(change.Proposed{Request: f.Request, Repeated: repeated, Notices: f.Notices}.Markdown())
 	return page.String()
 }

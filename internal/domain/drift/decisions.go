@@ -1,0 +1,151 @@
+package drift
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"abumi/internal/adapter/git"
+	"abumi/internal/base/fault"
+	"abumi/internal/base/glob"
+	"abumi/internal/base/parallel"
+	"abumi/internal/core/adr"
+	"abumi/internal/core/graph"
+	"abumi/internal/core/tree"
+	"abumi/internal/domain/project"
+)
+
+// absence is something that a decision names and the project lacks.
+type absence struct {
+	line int
+	name string
+	path string // if it is gone only provided that history has this; it may be an example, or another project's
+}
+
+// decisionFindings looks at the decisions that bind. The others are history, and may name what they like.
+func (s *survey) decisionFindings(ctx context.Context, p *project.Project) (Share, []Finding, error) {
+	all, err := s.record.Decisions.All()
+	decisions := slices.DeleteFunc(slices.Clone(all), func(d *adr.Decision) bool { return !d.Binds() })
+	absences, byName := make([][]absence, len(decisions)), sync.OnceValue(s.byName)
+	parallel.Each(len(decisions), func(i int) { absences[i] = s.absences(decisions[i], byName) })
+
+	var doubted []string
+	for _, a := range slices.Concat(absences...) {
+		if a.path != "" {
+			doubted = append(doubted, a.path)
+		}
+	}
+	had := onceHad(ctx, p, doubted)
+	var findings []Finding
+	for i, d := range decisions {
+		gone := slices.DeleteFunc(absences[i], func(a absence) bool { return a.path != "" && !slices.Contains(had, a.path) })
+		if len(gone) == 0 {
+			continue
+		}
+		f := Finding{File: d.Path, Line: gone[0].line, Message: d.String()}
+		for _, a := range gone {
+			f.Evidence = append(f.Evidence, fmt.Sprintf("%s:%d names %s", d.Path, a.line, a.name))
+		}
+		findings = append(findings, f)
+	}
+	return Share{StaleDecision, len(findings), len(decisions)}, findings, err
+}
+
+func (s *survey) absences(d *adr.Decision, byName func() map[string][]string) []absence {
+	var found []absence
+	for _, ref := range d.Elements {
+		if e, err := s.record.Model.Find(ref); err == nil && s.isGone(e) || err != nil && fault.KindOf(err) == fault.NotFound {
+			found = append(found, absence{line: d.Line, name: ref})
+		}
+	}
+	for _, pattern := range d.Files {
+		if !s.matches(pattern) {
+			found = append(found, absence{line: d.Line, name: pattern})
+		}
+	}
+	for _, m := range d.Mentions() {
+		if !m.Path {
+			if s.isGoneID(m.Text, byName) {
+				found = append(found, absence{line: m.Line, name: m.Text})
+			}
+			continue
+		}
+		g, err := glob.Compile(m.Text)
+		if err != nil || g.Base() == "" || s.tree.Type(g.Base()) != tree.Missing || s.matches(m.Text) {
+			continue
+		}
+		// A path may be given from some folder on.
+		if slices.ContainsFunc(byName()[path.Base(g.Base())], func(p string) bool { return strings.HasSuffix(p, "/"+g.Base()) }) {
+			continue
+		}
+		found = append(found, absence{m.Line, m.Text, g.Base()})
+	}
+	return found
+}
+
+// isGoneID reports whether a name is the id of an element that is gone. A system
+// that is called after a folder gives no such clue, since its modules are written alike.
+func (s *survey) isGoneID(name string, byName func() map[string][]string) bool {
+	i := strings.LastIndexByte(name, '.')
+	if i < 0 {
+		return false
+	}
+	if e := s.record.Model.ByID(name); e != nil {
+		return s.isGone(e)
+	}
+	system, _, _ := strings.Cut(name, ".")
+	parent := s.record.Model.ByID(name[:i])
+	return parent != nil && len(parent.Children) > 0 && parent.Parent != nil && byName()[system] == nil
+}
+
+// byName returns every file and folder by its own name.
+func (s *survey) byName() map[string][]string {
+	index, seen := map[string][]string{}, map[string]bool{".": true}
+	for _, file := range s.files {
+		for p := file; !seen[p]; p = tree.Parent(p) {
+			seen[p], index[path.Base(p)] = true, append(index[path.Base(p)], p)
+		}
+	}
+	return index
+}
+
+// onceHad returns those of the paths that the project used to have. The answer is kept until the next commit, since
+// it takes a walk through history. Where there is none to ask, it is those whose first folder is there.
+func onceHad(ctx context.Context, p *project.Project, paths []string) []string {
+	if len(paths) == 0 {
+		return nil
+	}
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	inKnownFolder := func() []string {
+		return slices.DeleteFunc(paths, func(file string) bool {
+			first, _, _ := strings.Cut(file, "/")
+			return p.Tree.Type(first) != tree.Dir
+		})
+	}
+	head := p.Git.Head(ctx).Commit
+	if head == "" {
+		return inKnownFolder()
+	}
+	key, cache := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s%q", head, paths))), filepath.Join(p.CacheDir(), "gone")
+	data, _ := os.ReadFile(cache) // without it, git is asked
+	if kept := strings.Split(string(data), "\x00"); kept[0] == key {
+		return kept[1:]
+	}
+	added, err := git.Past{Repo: p.Git, Dir: p.Root}.EverAdded(ctx, paths)
+	if err != nil {
+		return inKnownFolder()
+	}
+	had := slices.DeleteFunc(paths, func(file string) bool {
+		return !slices.ContainsFunc(added, func(a string) bool { return tree.Under(a, []string{file}) })
+	})
+	if p.CacheDir() != "" {
+		_ = graph.WriteCacheFile(cache, []byte(strings.Join(append([]string{key}, had...), "\x00"))) // it only saves time
+	}
+	return had
+}
