@@ -23,6 +23,7 @@ type fileSpec struct {
 
 type ruleSpec struct {
 	Severity    Severity        `yaml:"severity" doc:"Critical and high fail a check; medium and low warn. By default, critical."`
+	First       bool            `yaml:"first" doc:"Whether the rule goes before the others in briefings and plans."`
 	Description string          `yaml:"description" doc:"Why the rule is there, in the team's words."`
 	ADR         string          `yaml:"adr" doc:"The decision behind the rule, such as ADR-7."`
 	Fix         string          `yaml:"fix" doc:"What to do in place of breaking the rule."`
@@ -84,7 +85,7 @@ func blamed(mistakes diag.List, rules yamlfile.Map[ruleSpec]) bool {
 // compile makes c.rule. Unless the spec is sound, what it lacks has been reported already.
 func (c *compiler) compile(name yamlfile.Word, spec ruleSpec, sound bool) {
 	c.rule = &Rule{
-		Name: name.Text, At: name.At, Severity: cmp.Or(spec.Severity, Critical), Description: text.Line(spec.Description),
+		Name: name.Text, At: name.At, Severity: cmp.Or(spec.Severity, Critical), First: spec.First, Description: text.Line(spec.Description),
 		ADR: text.Line(spec.ADR), Fix: text.Line(spec.Fix), Transitive: spec.Transitive, ignored: spec.Ignore,
 	}
 	if name.Text == "" || strings.ContainsFunc(name.Text, notInName) {

@@ -20,6 +20,7 @@ type Rule struct {
 	Name        string
 	Kind        string // the key that holds its demand: "forbid", "layers", …
 	Severity    Severity
+	First       bool   // it goes before the others in briefings and plans
 	Description string // the team's own words; may be empty
 	ADR         string // the decision behind it, as written; may be empty
 	Fix         string // the team's own remedy; may be empty
@@ -112,7 +113,7 @@ func (s Set) Names() []string {
 	return names
 }
 
-// Binding returns the rules that bind any of the elements, gravest first.
+// Binding returns the rules that bind any of the elements: those marked First, and then the gravest first.
 func (s Set) Binding(elements ...*model.Element) Set {
 	var bound Set
 	for _, r := range s {
@@ -120,6 +121,13 @@ func (s Set) Binding(elements ...*model.Element) Set {
 			bound = append(bound, r)
 		}
 	}
-	slices.SortStableFunc(bound, func(a, b *Rule) int { return b.Severity.Rank() - a.Severity.Rank() })
+	slices.SortStableFunc(bound, func(a, b *Rule) int { return b.precedence() - a.precedence() })
 	return bound
+}
+
+func (r *Rule) precedence() int {
+	if r.First {
+		return Critical.Rank() + r.Severity.Rank()
+	}
+	return r.Severity.Rank()
 }

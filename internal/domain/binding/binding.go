@@ -53,7 +53,7 @@ func (r Rule) String() string {
 	return text.Line(line)
 }
 
-// Rules returns the rules that bind any of the elements, the gravest first.
+// Rules returns the rules that bind any of the elements, in the order of [rule.Set.Binding].
 func Rules(rec *record.Record, elements []*model.Element) []Rule {
 	var rules []Rule
 	for _, r := range rec.Rules.Binding(elements...) {

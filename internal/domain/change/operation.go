@@ -198,7 +198,7 @@ func (o Operation) String() string {
 	case AddRule:
 		return "Add the rule " + o.Rule
 	case ChangeRule:
-		return strings.TrimSuffix("Change the rule "+o.Rule+" to "+o.Severity, " to ")
+		return strings.TrimSuffix("Change the rule "+o.Rule+" to "+text.Clip(text.Line(o.Severity+" "+o.Definition), 80), " to ")
 	case RemoveRule:
 		return "Remove the rule " + o.Rule
 	case AddDecision:

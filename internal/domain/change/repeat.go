@@ -79,7 +79,7 @@ func (r rows) submit(ctx context.Context, p *project.Project, d Draft, request *
 		if old.Status != Open || old == answer.Request || old.Branch != branch {
 			continue
 		}
-		if d.Source == FromDrift && old.Source == FromDrift || answer.Request == request && request != nil && old.sameAs(request) {
+		if old.outdatedBy(d.Source, d.Title) || answer.Request == request && request != nil && old.sameAs(request) {
 			old.Status, old.Verdict = Replaced, &Verdict{By: "abumi", At: now(p), Reason: "The drift that it answered is gone."}
 			if answer.Request != nil {
 				old.Verdict.Reason = answer.Request.ID + " takes its place."
@@ -89,6 +89,11 @@ func (r rows) submit(ctx context.Context, p *project.Project, d Draft, request *
 		}
 	}
 	return err
+}
+
+// outdatedBy reports whether a newer draft takes stock of the same thing afresh: all the drift, or the alerts of one rule.
+func (r *Request) outdatedBy(source Source, title string) bool {
+	return r.Source == source && (source == FromDrift || source == FromAlerts && r.Title == title)
 }
 
 func (r *Request) sameAs(other *Request) bool {
@@ -107,7 +112,7 @@ func (r *Request) answers(ctx context.Context, p *project.Project, next *Request
 		tip, _ := p.Git.Resolve(ctx, "refs/heads/"+r.Verdict.Branch) // a branch that cannot be read is as good as gone
 		return tip != ""
 	}
-	if !r.sameAs(next) && (!next.Source.computed() || next.Source == FromDrift && r.Source == FromDrift || !r.holds(next.Operations)) {
+	if !r.sameAs(next) && (!next.Source.computed() || r.outdatedBy(next.Source, next.Title) || !r.holds(next.Operations)) {
 		return false
 	}
 	rec, err := p.Record()
