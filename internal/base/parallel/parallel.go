@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -11,6 +12,11 @@ import (
 
 // Each calls do for each index below n. A panic comes out on the caller's goroutine, where it can be recovered from.
 func Each(n int, do func(i int)) {
+	_ = EachWith(context.Background(), n, func(i int, _ *struct{}) { do(i) }) // it fails only when cancelled
+}
+
+// EachWith is [Each] until ctx ends. Each goroutine has a scratch value of its own, such as a buffer, which starts as zero.
+func EachWith[S any](ctx context.Context, n int, do func(i int, scratch *S)) error {
 	var next atomic.Int64
 	var failure atomic.Value
 	var workers sync.WaitGroup
@@ -21,8 +27,9 @@ func Each(n int, do func(i int)) {
 					failure.Store(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
 				}
 			}()
-			for i := int(next.Add(1)); i <= n; i = int(next.Add(1)) {
-				do(i - 1)
+			var scratch S
+			for i := int(next.Add(1)); i <= n && ctx.Err() == nil; i = int(next.Add(1)) {
+				do(i-1, &scratch)
 			}
 		})
 	}
@@ -30,4 +37,5 @@ func Each(n int, do func(i int)) {
 	if cause := failure.Load(); cause != nil {
 		panic(cause)
 	}
+	return ctx.Err()
 }

@@ -1,6 +1,8 @@
 package parallel
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,4 +24,17 @@ func TestAPanicReachesTheCaller(t *testing.T) {
 		}
 	}()
 	Each(3, func(int) { panic("broken") })
+}
+
+func TestCancellingEndsTheWork(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	err := EachWith(ctx, 1000, func(_ int, calls *int) {
+		if *calls++; *calls > 1 {
+			t.Error("a goroutine went on after it was cancelled")
+		}
+		cancel()
+	})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"abumi/internal/core/graph"
+	"abumi/internal/base/cachefile"
 	"abumi/internal/core/rule"
 )
 
@@ -114,7 +114,7 @@ func (v *view) saveSummary(s summary, leads []lead) {
 	if file := v.summaryFile(s); file == "" || len(v.graph.Files) < summaryMinFiles {
 		v.dropSummary(s)
 	} else {
-		_ = graph.WriteCacheFile(file, appendLeads(fmt.Appendf(nil, "%d %s", v.options.Now.Unix(), v.summaryHeader()), leads))
+		_ = cachefile.Write(file, appendLeads(fmt.Appendf(nil, "%d %s", v.options.Now.Unix(), v.summaryHeader()), leads))
 	}
 }
 

@@ -3,16 +3,11 @@ package conformance
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"runtime"
-	"runtime/debug"
-	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"abumi/internal/base/diag"
+	"abumi/internal/base/parallel"
 	"abumi/internal/core/conformance/baseline"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/record"
@@ -40,12 +35,7 @@ func (v *view) judgeTexts(ctx context.Context, paths []string) ([]violation, err
 			readings = append(readings, r)
 		}
 	}
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for batch := range slices.Chunk(readings, 32) {
-		workers.Go(func() error { return v.readAll(ctx, batch) })
-	}
-	if err := workers.Wait(); err != nil {
+	if err := parallel.EachWith(ctx, len(readings), func(i int, _ *struct{}) { v.read(readings[i]) }); err != nil {
 		return nil, err
 	}
 	var found []violation
@@ -77,22 +67,6 @@ func (v *view) readingOf(path string) *reading {
 		return nil
 	}
 	return new(r)
-}
-
-// readAll turns a panic into an error, since the hook cannot recover from one on this goroutine.
-func (v *view) readAll(ctx context.Context, batch []*reading) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("judge the text of files: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	for _, r := range batch {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		v.read(r)
-	}
-	return nil
 }
 
 func (v *view) read(r *reading) {

@@ -12,6 +12,3 @@ func (s *Scanner) CacheDir() string { return s.cache.dir }
 func (s *Scanner) With(changes map[string][]byte) *Scanner {
 	return NewScanner(tree.Overlay(s.tree, changes), s.cache.dir)
 }
-
-// WriteCacheFile puts a whole new file in place of one in the cache folder. It does not wait for the disk.
-func WriteCacheFile(file string, data []byte) error { return replaceFile(file, data) }

@@ -2,7 +2,6 @@ package graph
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"abumi/internal/base/cachefile"
 	"abumi/internal/core/scan"
 	"abumi/internal/core/tree"
 )
@@ -113,25 +113,5 @@ func (c cache) save(l *scan.Language, sources []*source, entries []entry) {
 			out = appendString(appendStamp(appendString(out, s.file.Path), s.stamp), body)
 		}
 	}
-	_ = replaceFile(c.file(l), binary.LittleEndian.AppendUint32(out, crc32.ChecksumIEEE(out))) // see the type's comment
-}
-
-// replaceFile renames a whole new file into place, so that readers see the old or
-// the new. It does not wait for the disk: the checksum finds what a crash tears.
-func replaceFile(file string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return err
-	}
-	tmp, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".*.tmp")
-	if err != nil {
-		return err
-	}
-	_, err = tmp.Write(data)
-	if err = errors.Join(err, tmp.Close()); err == nil {
-		err = os.Rename(tmp.Name(), file)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(tmp.Name()))
-	}
-	return nil
+	_ = cachefile.Write(c.file(l), binary.LittleEndian.AppendUint32(out, crc32.ChecksumIEEE(out))) // see the type's comment
 }

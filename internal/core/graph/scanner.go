@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"abumi/internal/base/parallel"
 	"abumi/internal/core/scan"
 	"abumi/internal/core/tree"
 )
@@ -56,7 +57,7 @@ func (s *Scanner) All(ctx context.Context) (*Graph, error) {
 		all = append(all, listed[l]...)
 	}
 	slices.SortFunc(all, byPath)
-	if err := inParallel(ctx, len(all), func(i int, _ *buffer) { s.resolve(all[i]) }); err != nil {
+	if err := parallel.EachWith(ctx, len(all), func(i int, _ *buffer) { s.resolve(all[i]) }); err != nil {
 		return nil, err
 	}
 	g := &Graph{Files: make([]*File, 0, len(all))}
@@ -151,7 +152,7 @@ func (s *Scanner) load(ctx context.Context, l *scan.Language, sources []*source)
 		return nil
 	}
 	entries := s.cache.load(l, sources)
-	err := inParallel(ctx, len(sources), func(i int, b *buffer) {
+	err := parallel.EachWith(ctx, len(sources), func(i int, b *buffer) {
 		if src := sources[i]; !src.restore(s.tree, entries[i]) {
 			entries[i] = entry{}
 			src.read(s.tree, b)

@@ -3,10 +3,20 @@ package rule
 import (
 	"slices"
 	"strings"
+
+	"abumi/internal/core/scan/python"
+	"abumi/internal/core/scan/typescript"
 )
 
 // standardLibrary is the name in package:stdlib.
 const standardLibrary = "stdlib"
+
+// PackageSelector returns the selector that package:NAME stands for.
+func PackageSelector(name string) *Selector {
+	s := &Selector{Text: "package:" + name}
+	s.setPackage(name)
+	return s
+}
 
 func (s *Selector) setPackage(name string) {
 	s.Package = strings.TrimSuffix(strings.TrimSuffix(name, "/**"), "/")
@@ -84,9 +94,9 @@ func Standard(language, name string) bool {
 	case "go":
 		return !strings.Contains(first("/"), ".")
 	case "typescript":
-		return strings.HasPrefix(name, "node:") || hasWord(nodeModules, first("/"))
+		return strings.HasPrefix(name, "node:") || typescript.IsBuiltin(first("/"))
 	case "python":
-		return hasWord(pythonModules, first("."))
+		return python.IsStandard(first("."))
 	case "rust":
 		return slices.Contains([]string{"std", "core", "alloc", "proc_macro", "test"}, first("::"))
 	case "csharp":
@@ -95,5 +105,3 @@ func Standard(language, name string) bool {
 		return slices.Contains([]string{"java", "javax", "jdk", "kotlin"}, first("."))
 	}
 }
-
-func hasWord(words, word string) bool { return strings.Contains(words, " "+word+" ") }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"abumi/internal/adapter/store"
-	"abumi/internal/core/graph"
+	"abumi/internal/base/cachefile"
 	"abumi/internal/domain/project"
 )
 
@@ -94,7 +94,7 @@ func Defer(p *project.Project, alerts []Alert) error {
 	if err != nil {
 		return err
 	}
-	return graph.WriteCacheFile(filepath.Join(waitingDir(p), NewID()+".json"), data)
+	return cachefile.Write(filepath.Join(waitingDir(p), NewID()+".json"), data)
 }
 
 // readWaiting passes over a file that another process has just taken.

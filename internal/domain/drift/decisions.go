@@ -12,11 +12,11 @@ import (
 	"sync"
 
 	"abumi/internal/adapter/git"
+	"abumi/internal/base/cachefile"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/glob"
 	"abumi/internal/base/parallel"
 	"abumi/internal/core/adr"
-	"abumi/internal/core/graph"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/project"
 )
@@ -145,7 +145,7 @@ func onceHad(ctx context.Context, p *project.Project, paths []string) []string {
 		return !slices.ContainsFunc(added, func(a string) bool { return tree.Under(a, []string{file}) })
 	})
 	if p.CacheDir() != "" {
-		_ = graph.WriteCacheFile(cache, []byte(strings.Join(append([]string{key}, had...), "\x00"))) // it only saves time
+		_ = cachefile.Write(cache, []byte(strings.Join(append([]string{key}, had...), "\x00"))) // it only saves time
 	}
 	return had
 }

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"abumi/internal/base/cachefile"
 	"abumi/internal/base/diag"
 	"abumi/internal/core/conformance"
-	"abumi/internal/core/graph"
 	"abumi/internal/core/record"
 	"abumi/internal/core/rule"
 	"abumi/internal/domain/alert"
@@ -136,7 +136,7 @@ func keep(file string, data []byte) error {
 	if file == "" {
 		return nil
 	}
-	return graph.WriteCacheFile(file, data)
+	return cachefile.Write(file, data)
 }
 
 // noteCall leaves a mark for [LastCalls]. `abumi doctor` reports a home that cannot be written.

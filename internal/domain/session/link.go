@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"abumi/internal/base/cachefile"
 	"abumi/internal/base/process"
-	"abumi/internal/core/graph"
 	"abumi/internal/domain/project"
 )
 
@@ -30,7 +30,7 @@ func notePath(h *project.Host, kind, name string) string {
 // Announce says that a client is about to start a session with this task, so
 // that [Start] does not take the client's other sessions for a stranger's.
 func Announce(p *project.Project, task, client string) error {
-	return graph.WriteCacheFile(notePath(p.Host, "announced", p.Root+strings.TrimSpace(task)), []byte(client))
+	return cachefile.Write(notePath(p.Host, "announced", p.Root+strings.TrimSpace(task)), []byte(client))
 }
 
 // Announced returns the client that has just announced a task, or "". It answers once.
@@ -53,7 +53,7 @@ func Announced(p *project.Project, task string) string {
 func Connect(h *project.Host) (connection string, disconnect func()) {
 	connection, note := rand.Text(), notePath(h, "connections", strconv.Itoa(os.Getppid()))
 	// Without the note, a session that the guard opens ends at the client's end event, or expires.
-	_ = graph.WriteCacheFile(note, []byte(connection))
+	_ = cachefile.Write(note, []byte(connection))
 	return connection, func() {
 		if kept, _ := os.ReadFile(note); string(kept) == connection {
 			_ = os.Remove(note)
