@@ -1,19 +1,27 @@
 // Package locate finds the place in a project that a task is about.
+//
+// What the task names outright comes first. For the rest, the code gives each file a chance, which
+// is summed by element; the model's own words and past sessions add to that.
 package locate
 
 import (
+	"cmp"
 	"context"
-	"strings"
+	"slices"
 
+	"abumi/internal/base/text"
 	"abumi/internal/core/model"
+	"abumi/internal/core/tree"
+	"abumi/internal/domain/locate/code"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/search"
 )
 
 // Places is where a task probably leads. It is empty if nothing fits.
 type Places struct {
 	Elements []Place  // best first
 	Files    []string // the likeliest, best first
+
+	clear int // how many of Elements the task clearly points to
 }
 
 // Place is an element and how well the task fits it, from 0 to 1.
@@ -24,37 +32,108 @@ type Place struct {
 
 // Clear returns the few elements that the task clearly points to, which may be none.
 func (p Places) Clear() []*model.Element {
-	const most, nearBest = 3, 0.7
 	var few []*model.Element
-	for _, place := range p.Elements[:min(most, len(p.Elements))] {
-		if place.Score >= nearBest*p.Elements[0].Score && place.Element.Kind != model.System {
-			few = append(few, place.Element)
-		}
+	for _, place := range p.Elements[:p.clear] {
+		few = append(few, place.Element)
 	}
 	return few
 }
 
+// longestTask is how many characters of a task are ranked by. What follows is mostly pasted.
+const longestTask = 2000
+
 // Task ranks the project's elements and files for a task.
-func Task(_ context.Context, p *project.Project, task string) (Places, error) {
+func Task(ctx context.Context, p *project.Project, task string) (Places, error) {
 	rec, err := p.Record()
 	if err != nil {
 		return Places{}, err
 	}
-	var (
-		index    search.Index[*model.Element]
-		analyzer search.Analyzer
-		places   Places
-	)
-	for _, e := range rec.Model.Elements() {
-		index.Put(e, search.Document{Words: analyzer.Analyze(
-			search.Field{Text: e.Key + " " + e.Name, Weight: 3},
-			search.Field{Text: e.Description + " " + e.Technology + " " + strings.Join(e.Code, " ")},
-		)})
+	task = text.Clip(task, longestTask)
+	index, err := code.Open(ctx, p)
+	if err != nil {
+		return Places{}, err
 	}
-	for _, hit := range index.Search(search.Query[*model.Element]{Text: task, Limit: 50}) {
-		if hit.Score >= search.Relevant {
-			places.Elements = append(places.Elements, Place{hit.Key, hit.Score})
+	t := tally{model: rec.Model, elements: map[*model.Element]float64{}, files: map[string]float64{}, sure: map[*model.Element]bool{}}
+	t.addNamed(p, index, task)
+	if subject := subjectOf(task); subject != "" {
+		t.addDescribed(ctx, p, subject, task)
+		t.addSessions(ctx, p, subject)
+		t.addCode(index, task)
+	}
+	return t.places(p.Tree), nil
+}
+
+// tally gathers the evidence for each element and file. One unit is the certainty of the code alone.
+type tally struct {
+	model    *model.Model
+	elements map[*model.Element]float64
+	files    map[string]float64
+	sure     map[*model.Element]bool // some evidence for it is more than a guess
+	named    []*model.Element        // outright, in the task's order
+}
+
+// addFile credits a file and its element.
+func (t *tally) addFile(file string, evidence float64, sure bool) {
+	t.files[file] += evidence
+	t.add(t.model.OwnerOf(file), evidence, sure)
+}
+
+// add credits an element, which may be nil.
+func (t *tally) add(e *model.Element, evidence float64, sure bool) {
+	if e != nil {
+		t.elements[e] += evidence
+		t.sure[e] = t.sure[e] || sure
+	}
+}
+
+func (t *tally) places(files tree.Tree) Places {
+	const (
+		mostClear   = 3
+		clearAt     = 0.5  // the evidence that the first element needs to be clear
+		nearBest    = 0.6  // the share of that which makes another clear too
+		worthNaming = 0.01 // the share below which one is left out
+	)
+	var places Places
+	for _, e := range t.named {
+		places.Elements = append(places.Elements, Place{e, 1})
+	}
+	others := slices.DeleteFunc(slices.Clone(t.model.Elements()), func(e *model.Element) bool { return t.elements[e] == 0 || slices.Contains(t.named, e) })
+	slices.SortStableFunc(others, func(a, b *model.Element) int { return cmp.Compare(t.elements[b], t.elements[a]) })
+	places.clear = min(len(t.named), mostClear)
+	for i, e := range others {
+		evidence, best := t.elements[e], t.elements[others[0]]
+		if evidence < worthNaming*best {
+			break
+		}
+		places.Elements = append(places.Elements, Place{e, evidence / (1 + best)})
+		if len(t.named) == 0 && i == places.clear && i < mostClear && t.sure[e] && best >= clearAt && evidence >= nearBest*best && isLeasable(e) {
+			places.clear++
 		}
 	}
-	return places, nil
+	places.Files = t.likeliestFiles(files, places.Clear())
+	return places
+}
+
+// isLeasable is false for a person and for a whole system, on which a lease would stop everyone.
+func isLeasable(e *model.Element) bool { return e.Kind != model.System && e.Kind != model.Person }
+
+// likeliestFiles favours the files of the elements that the task clearly points to.
+func (t *tally) likeliestFiles(files tree.Tree, clear []*model.Element) []string {
+	const most, favour, worthNaming = 12, 4, 0.03
+	var paths []string
+	for file := range t.files {
+		owner := t.model.OwnerOf(file)
+		if owner != nil && slices.ContainsFunc(clear, func(e *model.Element) bool { return model.Within(owner.ID, e.ID) }) {
+			t.files[file] *= favour
+		}
+		paths = append(paths, file)
+	}
+	slices.SortFunc(paths, func(a, b string) int { return cmp.Or(cmp.Compare(t.files[b], t.files[a]), cmp.Compare(a, b)) })
+	// An index taken in a hurry, or a past session, may know a file that is gone.
+	paths = slices.DeleteFunc(paths[:min(len(paths), most)], func(file string) bool { return files.Type(file) != tree.Regular })
+	if len(paths) == 0 {
+		return nil
+	}
+	least := worthNaming * min(1, t.files[paths[0]])
+	return slices.DeleteFunc(paths, func(file string) bool { return t.files[file] < least })
 }

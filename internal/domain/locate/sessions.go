@@ -1,0 +1,68 @@
+package locate
+
+import (
+	"context"
+	"sync"
+
+	"abumi/internal/base/text"
+	"abumi/internal/domain/project"
+	"abumi/internal/domain/search"
+	"abumi/internal/domain/session"
+)
+
+// pastWork is the finished sessions of a project, by their tasks and summaries. It is never stored.
+type pastWork struct {
+	mu       sync.Mutex
+	finished int
+	index    search.Index[*session.Session]
+}
+
+// addSessions credits the places where sessions with a like task ended up working.
+// A store that cannot be reached adds nothing; the briefing says why.
+func (t *tally) addSessions(ctx context.Context, p *project.Project, subject string) {
+	const likeAt, sameAt, weight = 0.12, 0.3, 1.5
+	for rank, hit := range likeSessions(ctx, p, subject) {
+		if hit.Score < likeAt {
+			break
+		}
+		evidence, sure := weight*hit.Score/float64(1+rank), hit.Score >= sameAt
+		files, _ := session.Files(ctx, p, hit.Key.ID)
+		for _, file := range files {
+			t.addFile(file, evidence/float64(len(files)), sure)
+		}
+		if len(files) == 0 {
+			for _, id := range hit.Key.Elements {
+				t.add(t.model.ByID(id), evidence/float64(len(hit.Key.Elements)), sure)
+			}
+		}
+	}
+}
+
+func likeSessions(ctx context.Context, p *project.Project, subject string) []search.Hit[*session.Session] {
+	const mostLike, mostKnown, mostInAHurry = 3, 500, 30
+	type key struct{ root string }
+	past := project.Keep(p.Host, key{p.Root}, func() *pastWork { return new(pastWork) })
+	past.mu.Lock()
+	defer past.mu.Unlock()
+	if finished, err := session.CountFinished(ctx, p); err == nil && finished != past.finished {
+		limit := mostKnown
+		if p.Hurry != 0 {
+			limit = mostInAHurry
+		}
+		sessions, err := session.LastFinished(ctx, p, limit)
+		if err != nil {
+			return nil
+		}
+		past.finished, past.index = finished, search.Index[*session.Session]{}
+		var analyzer search.Analyzer
+		for i := len(sessions) - 1; i >= 0; i-- { // among equals, the one put last wins
+			s := &sessions[i]
+			words := s.Task
+			if s.Report != nil {
+				words += "\n" + text.Clip(s.Report.Summary, 600)
+			}
+			past.index.Put(s, search.Document{Words: analyzer.Analyze(search.Field{Text: words})})
+		}
+	}
+	return past.index.Search(search.Query[*session.Session]{Text: subject, Limit: mostLike})
+}
