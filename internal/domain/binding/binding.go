@@ -4,14 +4,11 @@ package binding
 
 import (
 	"fmt"
-	"slices"
 
 	"abumi/internal/base/text"
-	"abumi/internal/core/adr"
 	"abumi/internal/core/model"
 	"abumi/internal/core/record"
 	"abumi/internal/core/rule"
-	"abumi/internal/domain/search"
 )
 
 // Decision is an ADR that is in force.
@@ -60,80 +57,4 @@ func Rules(rec *record.Record, elements []*model.Element) []Rule {
 		rules = append(rules, Rule{Name: r.Name, Severity: r.Severity, Statement: text.Clip(r.Statement(), 240), ADR: r.ADR, Fix: text.Clip(r.Fix, 160)})
 	}
 	return rules
-}
-
-// Decisions returns the decisions in force that bear on the elements or on the
-// task, which may be empty. Those that the elements' rules cite come first, and
-// then the closer a decision is to both, the earlier it stands.
-func Decisions(rec *record.Record, elements []*model.Element, task string) ([]Decision, error) {
-	all, err := rec.Decisions.All()
-	if err != nil {
-		return nil, err
-	}
-	inForce := slices.DeleteFunc(slices.Clone(all), func(d *adr.Decision) bool { return !d.Binds() })
-	tied := tiedTo(adr.TieAll(rec.Model, inForce), elements)
-	matched := matching(inForce, task)
-	both := slices.DeleteFunc(slices.Clone(matched), func(d *adr.Decision) bool { return !slices.Contains(tied, d) })
-
-	var decisions []Decision
-	seen := map[[2]string]bool{}
-	for _, d := range slices.Concat(cited(rec, elements), both, tied, matched) {
-		if key := [2]string{d.Path, d.ID}; !seen[key] {
-			seen[key] = true
-			decisions = append(decisions, Decision{
-				ID: d.ID, Title: text.Clip(d.Title, 120), Status: string(d.Status), Path: d.Path, Summary: text.Clip(text.Line(d.Summary), 220),
-			})
-		}
-	}
-	return decisions, nil
-}
-
-func cited(rec *record.Record, elements []*model.Element) []*adr.Decision {
-	var decisions []*adr.Decision
-	for _, r := range rec.Rules.Binding(elements...) {
-		if r.ADR == "" {
-			continue
-		}
-		// `check` reports a citation that leads nowhere.
-		if d, err := rec.Decisions.Find(r.ADR); err == nil && d.Binds() {
-			decisions = append(decisions, d)
-		}
-	}
-	return decisions
-}
-
-// tiedTo returns the decisions about the elements or what is around them, and then about what is inside them.
-func tiedTo(ties *adr.Ties, elements []*model.Element) []*adr.Decision {
-	var decisions []*adr.Decision
-	seen := map[*adr.Decision]bool{}
-	for queue := slices.Clone(elements); len(queue) > 0; queue = append(queue[1:], queue[0].Children...) {
-		for _, tie := range ties.OfElement(queue[0]) {
-			if !seen[tie.Decision] {
-				seen[tie.Decision], decisions = true, append(decisions, tie.Decision)
-			}
-		}
-	}
-	return decisions
-}
-
-// matching returns the few decisions whose words fit the task, best first.
-func matching(decisions []*adr.Decision, task string) []*adr.Decision {
-	const most = 3
-	if task == "" {
-		return nil
-	}
-	var (
-		index    search.Index[*adr.Decision]
-		analyzer search.Analyzer
-		found    []*adr.Decision
-	)
-	for _, d := range decisions {
-		index.Put(d, search.Document{Words: analyzer.Analyze(search.Field{Text: d.Title, Weight: 3}, search.Field{Text: d.Summary})})
-	}
-	for _, hit := range index.Search(search.Query[*adr.Decision]{Text: task, Limit: most}) {
-		if hit.Score >= search.Relevant {
-			found = append(found, hit.Key)
-		}
-	}
-	return found
 }

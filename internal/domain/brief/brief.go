@@ -9,6 +9,7 @@ import (
 	"abumi/internal/base/text"
 	"abumi/internal/core/model"
 	"abumi/internal/core/owners"
+	"abumi/internal/core/tree"
 	"abumi/internal/domain/binding"
 	"abumi/internal/domain/locate"
 	"abumi/internal/domain/memory"
@@ -72,27 +73,44 @@ func For(ctx context.Context, p *project.Project, request Request) (Briefing, er
 	}
 	elements := request.elements()
 	all := Briefing{Files: first(request.Places.Files, mostFiles), Rules: binding.Rules(rec, elements)}
-	if all.Decisions, err = binding.Decisions(rec, elements, request.Task); err != nil {
+	if all.Decisions, err = binding.Decisions(p, elements, request.Task); err != nil {
 		return Briefing{}, err
 	}
-	roster, err := owners.NewRoster(rec.Tree, rec.Model)
+	owners, err := ownersOf(p, rec.Model)
 	if err != nil {
 		return Briefing{}, err
 	}
 	for _, e := range elements {
-		all.Elements = append(all.Elements, Describe(e, roster))
+		all.Elements = append(all.Elements, describe(e, owners[e.ID]))
 	}
-	if !p.HasRecord() {
-		all.Notices = append(all.Notices, "This project has no record. A person can write one with `abumi init`.")
-	}
+	all.Notices = notices(p, all)
 	memories, err := memory.About(ctx, p, model.IDs(elements), request.Task, mostMemories)
 	if err != nil {
-		all.Notices = append(all.Notices, "Memories are missing; tell the user: "+err.Error())
+		all.Notices = append(all.Notices, "Memories are missing; tell the user: "+text.Clip(err.Error(), 400))
+	}
+	if len(memories) > 0 {
+		all.Notices = append(all.Notices, "Memories are not binding. "+memory.Caution)
 	}
 	for _, m := range memories {
 		all.Memories, all.memoryLines = append(all.Memories, m.Brief(memoryLength)), append(all.memoryLines, m.Line(memoryLength))
 	}
 	return all.within(cmp.Or(request.Tokens, Budget)), nil
+}
+
+// notices says why a briefing has no elements. Some clients show their model only the JSON, so it is said there too.
+func notices(p *project.Project, b Briefing) []string {
+	var notices []string
+	switch {
+	case len(b.Elements) > 0:
+	case len(b.Files) == 0:
+		notices = append(notices, "Nothing fits this task. Say it in the project's own terms, or name its elements or files.")
+	case p.HasRecord():
+		notices = append(notices, "No element of the model holds the likely files.")
+	}
+	if !p.HasRecord() {
+		notices = append(notices, "This project has no record. A person can write one with `abumi init`.")
+	}
+	return notices
 }
 
 func (r Request) elements() []*model.Element {
@@ -105,12 +123,26 @@ func (r Request) elements() []*model.Element {
 	return elements
 }
 
-// Describe returns an element in short.
-func Describe(e *model.Element, roster *owners.Roster) Element {
+// ownersOf returns every element's owners by its id. With a CODEOWNERS file that takes going through all files.
+func ownersOf(p *project.Project, m *model.Model) (map[string][]string, error) {
+	return project.Derive(p, "owners", m.Fingerprint(), func(t tree.Tree) (map[string][]string, error) {
+		roster, err := owners.NewRoster(t, m)
+		if err != nil {
+			return nil, err
+		}
+		all := map[string][]string{}
+		for _, e := range m.Elements() {
+			all[e.ID] = roster.OfElement(e)
+		}
+		return all, nil
+	})
+}
+
+func describe(e *model.Element, owners []string) Element {
 	const mostListed = 4
 	return Element{
 		ID: e.ID, Name: text.Clip(e.Title(), 80), Kind: e.Kind, Description: text.Clip(text.Line(e.Description), 160),
-		Code: first(codeOf(e), mostListed), Owners: first(roster.OfElement(e), mostListed),
+		Code: first(codeOf(e), mostListed), Owners: first(owners, mostListed),
 	}
 }
 

@@ -16,9 +16,12 @@ const frame = 200
 func Tokens(s string) int {
 	thirds := 0
 	for _, r := range s {
-		if r < utf8.RuneSelf {
+		switch utf8.RuneLen(r) {
+		case 1:
 			thirds++
-		} else {
+		case utf8.UTFMax: // emoji and rare ideographs are spelled out byte by byte
+			thirds += 9
+		default:
 			thirds += 4
 		}
 	}

@@ -5,23 +5,16 @@ import (
 	"strings"
 
 	"abumi/internal/base/text"
-	"abumi/internal/domain/memory"
 )
 
 // Markdown words the briefing, with what binds set apart from what was merely written.
 func (b Briefing) Markdown() string {
 	var page text.Page
-	if len(b.Elements) == 0 {
-		page.Paragraph("Nothing in the model fits this task. Say it in the project's own terms, or name its elements or files.")
-	}
 	page.List("Elements, best first", text.Strings(b.Elements), more(b.Omitted.Elements, ""))
 	page.List("Likely files", b.Files)
 	page.List("Rules (binding)", text.Strings(b.Rules), more(b.Omitted.Rules, ", which run_conformance_check applies too"))
 	page.List("Decisions (binding)", text.Strings(b.Decisions), more(b.Omitted.Decisions, ": `abumi why FILE` lists them"))
 	page.List("Memories (not binding)", b.memoryLines, more(b.Omitted.Memories, ": ask recall"))
-	if len(b.Memories) > 0 {
-		page.Paragraph(memory.Caution)
-	}
 	for _, notice := range b.Notices {
 		page.Paragraph(notice)
 	}

@@ -60,7 +60,7 @@ func For(ctx context.Context, p *project.Project, task string) (Plan, error) {
 	for i, e := range elements {
 		plan.Steps = append(plan.Steps, step(rec.Model, e, places.Files, used(e, elements[:i], relations)))
 	}
-	if plan.Constraints, err = constraints(rec, elements, task); err != nil {
+	if plan.Constraints, err = constraints(p, rec, elements, task); err != nil {
 		return Plan{}, err
 	}
 	plan.reword(ctx, p.Getenv, task)
@@ -98,8 +98,8 @@ func step(m *model.Model, e *model.Element, likely []string, after []*model.Elem
 	return s
 }
 
-func constraints(rec *record.Record, elements []*model.Element, task string) ([]string, error) {
-	decisions, err := binding.Decisions(rec, elements, task)
+func constraints(p *project.Project, rec *record.Record, elements []*model.Element, task string) ([]string, error) {
+	decisions, err := binding.Decisions(p, elements, task)
 	if err != nil {
 		return nil, err
 	}
