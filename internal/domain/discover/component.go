@@ -30,12 +30,20 @@ func divide(containers []*box) {
 	slices.SortStableFunc(level, heaviestFirst)
 	for _, b := range level {
 		share := min(max(3*budget*b.weight/max(2*weight, 1), fewModules), mostSiblings)
-		if parts := b.parts(alone); len(parts) > 1 && (room > 0 || b.weight >= leastToDivide && room > budget-mostElements) {
+		if b.weight < leastToDivide && len(level) > fewModules || room <= budget-mostElements {
+			break
+		}
+		if parts := b.parts(alone); len(parts) > 1 {
 			b.adopt(parts, share)
 			room -= len(b.inside)
 		}
 	}
-	for level = partsOf(level); len(level) > 0; level = partsOf(level) {
+	deepen(partsOf(level), room)
+}
+
+// deepen divides large components, level by level, into at most so many more elements.
+func deepen(level []*box, room int) {
+	for ; len(level) > 0; level = partsOf(level) {
 		slices.SortStableFunc(level, heaviestFirst)
 		for _, b := range level {
 			if b.depth >= mostDepth || len(b.files) > 1 || b.weight < leastToDivide*b.depth*b.depth {

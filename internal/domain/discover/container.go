@@ -142,7 +142,10 @@ func (s *survey) rootHasCode(alone bool) bool {
 	if !alone && s.root.manifest() == nil && s.root.weight <= len(s.root.files) && ecosystemOf(s.root.files) == "csharp" {
 		return false // files that several projects link to
 	}
-	return slices.ContainsFunc(s.root.all(), func(file *graph.File) bool { return alone || counts(file) && !isSetting(file.Path) })
+	return slices.ContainsFunc(s.root.all(), func(file *graph.File) bool {
+		top, _, _ := strings.Cut(file.Path, "/")
+		return alone || counts(file) && !isSetting(file.Path) && !holdsAssets(top)
+	})
 }
 
 // isSetting reports whether a source file sets up a tool.
@@ -177,7 +180,9 @@ func nameContainers(system string, all []*box) map[string]bool {
 		for above := f.parent; above != nil && above.parent != nil; above = above.parent {
 			names = append(names, short(above.name)+"-"+names[len(names)-1])
 		}
-		if len(names) > 1 && same[names[0]] > 1 {
+		if f.parent == nil && same[names[0]] > 1 {
+			names = []string{"root"}
+		} else if len(names) > 1 && (same[names[0]] > 1 || len(names[0]) == 1) {
 			names = names[1:]
 		}
 		b.Key = freeKey(taken, names...)

@@ -46,7 +46,7 @@ func (c *contents) part(name string) *box {
 	if c.byName == nil {
 		c.byName = map[string]*box{}
 	}
-	key := strings.ToLower(name)
+	key := strings.ToLower(keyFor(name))
 	if c.byName[key] == nil {
 		c.byName[key] = &box{Element: &model.Element{}, name: name}
 		c.packages = append(c.packages, c.byName[key])

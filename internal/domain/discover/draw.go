@@ -115,7 +115,7 @@ func (s *survey) isApp(c *box) bool {
 	starts = func(f *folder, depth int) bool {
 		const mostDepth = 2 // as in cmd/shop
 		return slices.ContainsFunc(f.files, s.startsProgram) || depth < mostDepth && slices.ContainsFunc(f.own(), func(child *folder) bool {
-			return !child.beside && child.name != "internal" && starts(child, depth+1)
+			return !child.beside && !s.isUsedByProduct(child) && child.name != "internal" && starts(child, depth+1)
 		})
 	}
 	return starts(f, 0)

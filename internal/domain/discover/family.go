@@ -12,7 +12,7 @@ import (
 )
 
 // addFamilies groups the loose files and small packages whose names start with the same word, and returns the other files.
-// Two files are a family only if they are in different folders, as a module and its internals are.
+// Fewer than three are a family only with a package of that name, or in different folders, as a module and its internals are.
 func (c *contents) addFamilies() (rest []*graph.File) {
 	const leastLetters, mostFamilies = 3, 36
 	start := func(file *graph.File) string { return tree.Join(tree.Parent(file.Path), firstWord(stem(file.Path))) }
@@ -28,7 +28,7 @@ func (c *contents) addFamilies() (rest []*graph.File) {
 	families := 0
 	for _, word := range words {
 		byStart := groupBy(byWord[word], start)
-		if len(word) < leastLetters || len(byWord[word]) < 3 && len(byStart) < 2 || families == mostFamilies {
+		if c.byName[word] == nil && (len(word) < leastLetters || len(byWord[word]) < 3 && len(byStart) < 2 || families >= mostFamilies) {
 			rest = append(rest, byWord[word]...)
 			continue
 		}

@@ -42,14 +42,12 @@ func Init(ctx context.Context, p *project.Project) (Outcome, error) {
 	if slices.Contains(o.Written, rule.File) {
 		o.Rules = derived.RuleNames
 	}
+	kinds := map[model.Kind]int{}
 	for _, e := range derived.Elements {
 		o.Relationships += len(e.Uses)
-		if e.Kind == model.Container {
-			o.Containers++
-		} else if e.Kind == model.Component {
-			o.Components++
-		}
+		kinds[e.Kind]++
 	}
+	o.Containers, o.Components = kinds[model.Container], kinds[model.Component]
 	rec, err := p.Reopen().Record()
 	if err != nil {
 		return o, err

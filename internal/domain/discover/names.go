@@ -50,8 +50,10 @@ func isSourceRoot(name string) bool {
 // passesThrough reports whether a folder says nothing about the code in it, so that its children stand in its place.
 func passesThrough(f *folder) bool {
 	switch f.name {
-	case "internal", "pkg", "packages":
+	case "internal", "pkg":
 		return true
+	case "packages":
+		return len(f.files) == 0
 	case "main":
 		return isSourceRoot(f.parent.name)
 	case "java", "kotlin":
@@ -65,7 +67,7 @@ func passesThrough(f *folder) bool {
 // holdsAssets reports whether a folder by its name serves the package around it, and is nothing by itself.
 func holdsAssets(name string) bool {
 	switch strings.ToLower(name) {
-	case "static", "templates", "assets", "wwwroot", "locale", "locales", "migrations":
+	case "static", "templates", "assets", "public", "wwwroot", "locale", "locales", "migrations":
 		return true
 	}
 	return false

@@ -2,19 +2,23 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"abumi/internal/adapter/llm"
 	"abumi/internal/base/fault"
 	"abumi/internal/core/model"
 	"abumi/internal/core/rule"
 	"abumi/internal/domain/discover"
+	"abumi/internal/domain/discover/refine"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/setup"
 )
 
-type initFlags struct{ setup, here, print bool }
+type initFlags struct{ setup, here, print, ai bool }
 
 func initCommand(app *App) *cobra.Command {
 	var flags initFlags
@@ -25,7 +29,7 @@ func initCommand(app *App) *cobra.Command {
 ADR folders, and writes starter rules that are true today and only warn.
 
 It never overwrites a record, and changes no agent's behaviour without --setup.`,
-		Example: "  abumi init --setup\n  abumi init --print\n  abumi init --here",
+		Example: "  abumi init --setup\n  abumi init --print\n  abumi init --here\n  abumi init --ai",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			open := app.Host.Open
@@ -45,7 +49,9 @@ It never overwrites a record, and changes no agent's behaviour without --setup.`
 	cmd.Flags().BoolVar(&flags.setup, "setup", false, "also wire the coding agents that are installed or in use here")
 	cmd.Flags().BoolVar(&flags.here, "here", false, "make this folder a project of its own inside a larger repository")
 	cmd.Flags().BoolVar(&flags.print, "print", false, "print the model and the rules, and write nothing")
+	cmd.Flags().BoolVar(&flags.ai, "ai", false, "have the language model of ABUMI_LLM_URL draft improvements, as a change request")
 	cmd.MarkFlagsMutuallyExclusive("print", "setup")
+	cmd.MarkFlagsMutuallyExclusive("print", "ai")
 	return cmd
 }
 
@@ -64,11 +70,15 @@ func printDerived(ctx context.Context, app *App, p *project.Project) error {
 // initResult is all that one run of init did.
 type initResult struct {
 	discover.Outcome
-	Setup *setup.Report `json:"setup,omitempty"`
+	Setup *setup.Report  `json:"setup,omitempty"`
+	AI    *refine.Result `json:"ai,omitempty"`
 }
 
 func (r initResult) Markdown() string {
 	page := r.Outcome.Markdown()
+	if r.AI != nil {
+		page += "\n\n" + strings.TrimSpace(r.AI.Markdown())
+	}
 	if r.Setup != nil {
 		page += "\n\n" + r.Setup.Markdown()
 	} else if len(r.Written) > 0 {
@@ -78,26 +88,45 @@ func (r initResult) Markdown() string {
 }
 
 // initialise prints what was done even if a later step fails, since that stays done.
-func initialise(ctx context.Context, app *App, p *project.Project, flags initFlags) error {
-	outcome, err := discover.Init(ctx, p)
-	if err != nil {
-		return err
-	}
-	result := initResult{Outcome: outcome}
-	if flags.setup {
-		var report setup.Report
-		if report, err = wire(ctx, p.Reopen(), setup.Request{}); err == nil {
-			result.Setup = &report
-		} else if fault.KindOf(err) == fault.NotFound {
-			app.Say("%s", describe(err))
-			err = nil
+func initialise(ctx context.Context, app *App, p *project.Project, flags initFlags) (err error) {
+	var client *llm.Client
+	if flags.ai {
+		if client, err = llm.FromEnv(p.Getenv); err != nil {
+			return err
 		}
 	}
-	if printErr := app.Print(result); printErr != nil {
-		return printErr
+	var result initResult
+	if result.Outcome, err = discover.Init(ctx, p); err != nil {
+		return err
+	}
+	if flags.setup {
+		result.Setup, err = wireIfAny(ctx, app, p.Reopen())
+	}
+	if flags.ai && err == nil {
+		app.Say("Asking the language model…")
+		var refined refine.Result
+		if refined, err = refine.Draft(ctx, p.Reopen(), client); err == nil {
+			result.AI = &refined
+		}
+	}
+	if err := errors.Join(err, app.Print(result)); err != nil {
+		return err
 	}
 	if result.Setup != nil && len(result.Setup.Changes) > 0 {
 		offerModel(ctx, app)
 	}
-	return err
+	return nil
+}
+
+// wireIfAny takes a machine without a coding agent for no failure, since the record is of use all the same.
+func wireIfAny(ctx context.Context, app *App, p *project.Project) (*setup.Report, error) {
+	report, err := wire(ctx, p, setup.Request{})
+	if err == nil {
+		return &report, nil
+	}
+	if fault.KindOf(err) == fault.NotFound {
+		app.Say("%s", describe(err))
+		return nil, nil
+	}
+	return nil, err
 }
