@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"abumi/internal/base/cachefile"
 	"abumi/internal/core/graph"
 )
 
@@ -38,7 +39,7 @@ func (f CacheFile) Load(value any) bool {
 func (f CacheFile) Save(value any) {
 	var data bytes.Buffer
 	if f != "" && gob.NewEncoder(&data).Encode(value) == nil {
-		_ = graph.WriteCacheFile(string(f), binary.LittleEndian.AppendUint32(data.Bytes(), checksum(data.Bytes())))
+		_ = cachefile.Write(string(f), binary.LittleEndian.AppendUint32(data.Bytes(), checksum(data.Bytes())))
 	}
 }
 
