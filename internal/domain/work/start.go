@@ -31,9 +31,10 @@ type Intent struct {
 type Started struct {
 	SessionID string             `json:"sessionId"`
 	Gate      session.Gate       `json:"gate" enum:"allow,warn,deny"`
+	Advice    string             `json:"advice" jsonschema:"What the gate means for you."`
 	Reasons   []string           `json:"reasons"`
 	Leases    []string           `json:"leases" jsonschema:"The ids of the elements that the session holds."`
-	Conflicts []session.Conflict `json:"conflicts"`
+	Conflicts []session.Conflict `json:"conflicts" jsonschema:"The first ten overlapping leases, exclusive ones first."`
 	brief.Briefing
 }
 
@@ -81,7 +82,21 @@ func Start(ctx context.Context, p *project.Project, intent Intent, connection st
 	if s.Gate != session.Deny {
 		reasons = append(reasons, cautions...)
 	}
-	return Started{SessionID: s.ID, Gate: s.Gate, Reasons: reasons, Leases: s.Leases, Conflicts: conflicts, Briefing: briefing}, nil
+	return Started{
+		SessionID: s.ID, Gate: s.Gate, Advice: advice(s.Gate), Reasons: reasons, Leases: s.Leases,
+		Conflicts: conflicts[:min(len(conflicts), 2*mostReasons)], Briefing: briefing,
+	}, nil
+}
+
+func advice(gate session.Gate) string {
+	switch gate {
+	case session.Deny:
+		return "Do not start this work or go round the lease. Tell the user who holds it."
+	case session.Warn:
+		return "Go on, and heed each reason."
+	default:
+		return "Go on."
+	}
 }
 
 // Named returns the elements that refs name and those that own the files, each once.
@@ -144,13 +159,9 @@ func (s Started) Markdown() string {
 	}
 	page.List("", []string{"sessionId: " + s.SessionID, "Gate: " + string(s.Gate), "Leases: " + leases})
 	page.List("Reasons", s.Reasons)
-	switch s.Gate {
-	case session.Deny:
-		page.Paragraph("Do not start this work or go round the lease. Tell the user who holds it.")
-		return page.String()
-	case session.Warn:
-		page.Paragraph("Go on, and heed each reason.")
+	page.Paragraph(s.Advice)
+	if s.Gate != session.Deny {
+		page.Append(s.Briefing.Markdown())
 	}
-	page.Append(s.Briefing.Markdown())
 	return page.String()
 }
