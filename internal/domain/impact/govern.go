@@ -84,9 +84,7 @@ func involvedRules(rec *record.Record, c *change) rule.Set {
 }
 
 func gravestFirst(all rule.Set, keep func(*rule.Rule) bool) rule.Set {
-	rules := slices.DeleteFunc(slices.Clone(all), func(r *rule.Rule) bool { return !keep(r) })
-	slices.SortStableFunc(rules, func(a, b *rule.Rule) int { return b.Severity.Rank() - a.Severity.Rank() })
-	return rules
+	return slices.DeleteFunc(all.GravestFirst(), func(r *rule.Rule) bool { return !keep(r) })
 }
 
 // decisionsOn returns the decisions that the rules cite, or that are about the

@@ -13,7 +13,7 @@ import (
 )
 
 // Formats lists what [Export] writes.
-func Formats() []string { return []string{"structurizr", "mermaid", "json"} }
+func Formats() []string { return []string{"structurizr", "mermaid", "json", "context"} }
 
 // Export returns the project's model in a format, and perhaps a note for the reader.
 // A Mermaid chart can be narrowed to one element.
@@ -38,6 +38,8 @@ func Export(p *project.Project, format, element string) (data []byte, note strin
 		data = structurizr.WriteDSL(r.Model, title(r.Model))
 	case format == "json":
 		data, err = flat.Write(r.Model)
+	case format == "context":
+		data, err = writeContext(r)
 	default:
 		err = fault.Invalid.Errorf("%q is not a format: %s", format, diag.Suggest(format, Formats()))
 	}

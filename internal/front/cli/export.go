@@ -14,8 +14,8 @@ func exportCommand(app *App) *cobra.Command {
 	formats := strings.Join(interchange.Formats(), ", ")
 	cmd := &cobra.Command{
 		Use:     "export --format FORMAT",
-		Short:   "Print the model as Structurizr DSL, a Mermaid chart or JSON",
-		Example: "  abumi export --format structurizr > workspace.dsl\n  abumi export --format mermaid --element shop.gateway",
+		Short:   "Print the model as Structurizr DSL, a Mermaid chart, JSON or context for agents",
+		Example: "  abumi export --format structurizr > workspace.dsl\n  abumi export --format mermaid --element shop.gateway\n  abumi export --format context > abumi.txt",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if format == "" && app.JSON {
