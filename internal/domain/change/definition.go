@@ -140,4 +140,3 @@ func (d definition) takeOut() {
 		d.holder.Delete("elements")
 	}
 }
-

@@ -69,7 +69,8 @@ func setItems(list, like *splice.Value) {
 	list.Entries = nil
 	for _, e := range like.Entries {
 		if i := slices.IndexFunc(old, func(o *splice.Entry) bool { return o.Value.Meaning() == e.Value.Meaning() }); i >= 0 {
-			e, old = old[i], slices.Delete(old, i, i+1)
+			e = old[i]
+			old = slices.Delete(old, i, i+1)
 		}
 		list.Entries = append(list.Entries, e)
 	}

@@ -6,6 +6,8 @@ import (
 
 	"abumi/internal/base/diag"
 	"abumi/internal/core/model"
+	"abumi/internal/core/rule"
+	"abumi/internal/core/tree"
 	"abumi/internal/domain/change/splice"
 )
 
@@ -17,27 +19,58 @@ type reference struct {
 }
 
 func (ed *editor) findReferences() {
-	ids := map[diag.Place]string{}
+	ids := selectorPlaces(ed.before.Rules)
 	for _, e := range ed.before.Model.Elements() {
 		for _, use := range e.Uses {
 			ids[use.At] = use.To
 		}
 	}
-	for _, r := range ed.before.Rules {
+	ed.references = map[*splice.Value]*reference{}
+	for file, document := range ed.documents {
+		ed.track(file, document.Root, document.Root, ids)
+	}
+}
+
+func selectorPlaces(rules rule.Set) map[diag.Place]string {
+	ids := map[diag.Place]string{}
+	for _, r := range rules {
 		for _, s := range r.Selectors {
 			if s.Elements != nil && !strings.Contains(s.Text, ":") {
 				ids[s.At] = s.Text
 			}
 		}
 	}
-	ed.references = map[*splice.Value]*reference{}
-	for file, document := range ed.documents {
-		document.Root.Walk(func(v *splice.Value) {
-			if id, ok := ids[diag.Place{File: file, Line: v.Line, Column: v.Column}]; ok && v.Text != "" {
-				ed.references[v] = &reference{id: id}
-			}
-		})
+	return ids
+}
+
+// track notes the references in v. written is the same value as it stands in the file that ids is about.
+func (ed *editor) track(file string, v, written *splice.Value, ids map[diag.Place]string) {
+	if id, ok := ids[diag.Place{File: file, Line: written.Line, Column: written.Column}]; ok && v.Text != "" && ed.references[v] == nil {
+		ed.references[v] = &reference{id: id}
 	}
+	for i, e := range v.Entries {
+		ed.track(file, e.Value, written.Entries[i].Value, ids)
+	}
+}
+
+// trackRules notes the selectors that an operation has brought.
+func (ed *editor) trackRules() error {
+	m, err := ed.model()
+	if err != nil {
+		return err
+	}
+	data, err := ed.documents[rule.File].Bytes()
+	if err != nil {
+		return byHand(rule.File, err)
+	}
+	written, err := splice.Parse(rule.File, data)
+	if err != nil {
+		return byHand(rule.File, err)
+	}
+	// Mistakes are reported once all operations are done, since a later one may mend them.
+	rules := rule.Load(tree.Overlay(ed.before.Tree, map[string][]byte{rule.File: data}), m, new(diag.List))
+	ed.track(rule.File, ed.documents[rule.File].Root, written.Root, selectorPlaces(rules))
+	return nil
 }
 
 // follow turns the references to an element, and to all inside it, to its new id.

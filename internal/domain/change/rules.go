@@ -66,7 +66,7 @@ func (ed *editor) addRule(o *Operation) (string, error) {
 	}
 	rules := ed.documents[rule.File].Root.Ensure("rules", yaml.MappingNode)
 	rules.Entries = append(rules.Entries, &splice.Entry{Key: o.Rule, Value: keys})
-	return ed.cited(keys), nil
+	return ed.cited(keys), ed.trackRules()
 }
 
 // changeRule has the whole rule for its premise: a verdict on one demand does not carry over to another.
@@ -87,8 +87,10 @@ func (ed *editor) changeRule(o *Operation) (string, error) {
 			}
 		}
 	}
-	_, err = merge(entry.Value, keys, o.Unset, ruleKeys(), slices.Concat(ruleKeys(), rule.Kinds()))
-	return premise, err
+	if _, err := merge(entry.Value, keys, o.Unset, ruleKeys(), slices.Concat(ruleKeys(), rule.Kinds())); err != nil {
+		return "", err
+	}
+	return premise, ed.trackRules()
 }
 
 func (ed *editor) removeRule(o *Operation) (string, error) {

@@ -27,7 +27,6 @@ func (e *edit) destinations(p *project.Project) (map[string][]byte, error) {
 		}
 		return filepath.ToSlash(rel)
 	}
-	var allowed []string
 	files := map[string][]byte{}
 	for file, content := range e.files {
 		folders := []string{record.Folder}
@@ -37,6 +36,7 @@ func (e *edit) destinations(p *project.Project) (map[string][]byte, error) {
 				return nil, err
 			}
 		}
+		var allowed []string
 		for _, folder := range folders {
 			allowed = append(allowed, resolve(folder))
 		}

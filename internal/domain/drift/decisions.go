@@ -2,17 +2,12 @@ package drift
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"abumi/internal/adapter/git"
-	"abumi/internal/base/cachefile"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/glob"
 	"abumi/internal/base/parallel"
@@ -113,39 +108,4 @@ func (s *survey) byName() map[string][]string {
 		}
 	}
 	return index
-}
-
-// onceHad returns those of the paths that the project used to have. The answer is kept until the next commit, since
-// it takes a walk through history. Where there is none to ask, it is those whose first folder is there.
-func onceHad(ctx context.Context, p *project.Project, paths []string) []string {
-	if len(paths) == 0 {
-		return nil
-	}
-	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
-	inKnownFolder := func() []string {
-		return slices.DeleteFunc(paths, func(file string) bool {
-			first, _, _ := strings.Cut(file, "/")
-			return p.Tree.Type(first) != tree.Dir
-		})
-	}
-	head := p.Git.Head(ctx).Commit
-	if head == "" {
-		return inKnownFolder()
-	}
-	key, cache := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s%q", head, paths))), filepath.Join(p.CacheDir(), "gone")
-	data, _ := os.ReadFile(cache) // without it, git is asked
-	if kept := strings.Split(string(data), "\x00"); kept[0] == key {
-		return kept[1:]
-	}
-	added, err := git.Past{Repo: p.Git, Dir: p.Root}.EverAdded(ctx, paths)
-	if err != nil {
-		return inKnownFolder()
-	}
-	had := slices.DeleteFunc(paths, func(file string) bool {
-		return !slices.ContainsFunc(added, func(a string) bool { return tree.Under(a, []string{file}) })
-	})
-	if p.CacheDir() != "" {
-		_ = cachefile.Write(cache, []byte(strings.Join(append([]string{key}, had...), "\x00"))) // it only saves time
-	}
-	return had
 }

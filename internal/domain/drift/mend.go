@@ -53,10 +53,15 @@ func (m *mender) died(e *model.Element) []string {
 }
 
 func (m *mender) followMoves(ctx context.Context) (operations []change.Operation, _ error) {
-	t := newTracker(m.p, m.now)
-	for _, e := range m.now.record.Model.Elements() {
+	t, elements := newTracker(m.p, m.now), m.now.record.Model.Elements()
+	var claimed []string // code that has moved in with another element's is that one's
+	for _, e := range elements {
+		claimed = append(claimed, e.Code...)
+	}
+	for _, e := range elements {
 		for _, pattern := range m.died(e) {
-			if moved := t.follow(ctx, pattern); moved != "" {
+			if moved := t.follow(ctx, pattern); moved != "" && !slices.Contains(claimed, moved) {
+				claimed = append(claimed, moved)
 				operations = append(operations,
 					change.Operation{Op: change.AddCode, Element: e.ID, Code: []string{moved}, Why: "moved from " + pattern},
 					change.Operation{Op: change.RemoveCode, Element: e.ID, Code: []string{pattern}, Why: "moved to " + moved})

@@ -81,7 +81,9 @@ func (t *tracker) byHistory(ctx context.Context, g glob.Glob) string {
 		}
 	}
 	places := slices.Sorted(maps.Keys(votes))
-	slices.SortStableFunc(places, func(a, b string) int { return len(votes[b]) - len(votes[a]) })
+	slices.SortStableFunc(places, func(a, b string) int {
+		return cmp.Or(len(votes[b])-len(votes[a]), nearness(b, g.Base())-nearness(a, g.Base()))
+	})
 	const mostTried = 3
 	for _, place := range places[:min(len(places), mostTried)] {
 		if files := votes[place]; 2*len(files) >= voters && t.alike(ctx, commit, files[len(files)-1], g.Base(), place) {
@@ -89,6 +91,19 @@ func (t *tracker) byHistory(ctx context.Context, g glob.Glob) string {
 		}
 	}
 	return ""
+}
+
+// nearness counts the folders that two paths share at their start and at their end. It tells copies of the same code apart.
+func nearness(a, b string) int {
+	x, y, shared := strings.Split(a, "/"), strings.Split(b, "/"), 0
+	for range 2 {
+		for i := 0; i < min(len(x), len(y)) && x[i] == y[i]; i++ {
+			shared++
+		}
+		slices.Reverse(x)
+		slices.Reverse(y)
+	}
+	return shared
 }
 
 // alike reports whether at least half the lines of a file that was in one place are in its namesake in another.

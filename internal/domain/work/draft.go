@@ -35,7 +35,8 @@ func (a *Account) draftChange(ctx context.Context, p *project.Project, s *sessio
 	}
 	if err == nil {
 		submit, err = change.Prepare(ctx, p, change.Draft{
-			Title: "Record: " + text.Line(s.Task), Reason: text.Clip(a.Summary, 4000), Operations: operations, Source: change.FromSession, Author: s.Agent, Session: s.ID,
+			Title: "Record: " + text.Clip(s.Task, 200), Reason: text.Clip(a.Summary, 4000),
+			Operations: operations, Source: change.FromSession, Author: s.Agent, Session: s.ID,
 		})
 	}
 	if err != nil {

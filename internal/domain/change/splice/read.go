@@ -128,7 +128,9 @@ func (r *reader) block(n *yaml.Node, v *Value, w *written, floor int) {
 
 func (r *reader) flow(n *yaml.Node, v *Value, w *written, bracket int) {
 	at := r.remarkEnd(bracket + 1)
-	w.open, w.indent = r.source[w.start:at], r.column(r.skip(at))
+	if w.open = r.source[w.start:at]; len(n.Content) > 0 {
+		w.indent = n.Content[0].Column - 1
+	}
 	for key, value := range children(n) {
 		e := r.entry(key, value, w, r.skip(at))
 		if r.lost {

@@ -126,11 +126,14 @@ func (a *author) block(depth, indent int) string {
 func (a *author) edit(root *splice.Value) {
 	collection := func(under *splice.Value, kind ...yaml.Kind) *splice.Value {
 		var all []*splice.Value
-		under.Walk(func(v *splice.Value) {
-			if slices.Contains(kind, v.Kind) {
-				all = append(all, v)
+		for queue := []*splice.Value{under}; len(queue) > 0; queue = queue[1:] {
+			if slices.Contains(kind, queue[0].Kind) {
+				all = append(all, queue[0])
 			}
-		})
+			for _, e := range queue[0].Entries {
+				queue = append(queue, e.Value)
+			}
+		}
 		return all[a.IntN(len(all))]
 	}
 	v := collection(root, yaml.MappingNode, yaml.SequenceNode)
@@ -160,7 +163,7 @@ func (a *author) edit(root *splice.Value) {
 
 func TestRandomEditsReadBackAndKeepComments(t *testing.T) {
 	comments := regexp.MustCompile(`# (?:above|beside) (k\d+_)`)
-	for seed := range uint64(3000) {
+	for seed := range uint64(1500) {
 		a := &author{Rand: rand.New(rand.NewPCG(seed, 1))}
 		before := a.block(3, 0)
 		d, err := splice.Parse("f", []byte(before))

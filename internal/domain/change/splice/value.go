@@ -172,14 +172,6 @@ func (v *Value) Remove(e *Entry) {
 	v.Entries = slices.DeleteFunc(v.Entries, func(other *Entry) bool { return other == e })
 }
 
-// Walk visits the value and all that is in it.
-func (v *Value) Walk(visit func(*Value)) {
-	visit(v)
-	for _, e := range v.Entries {
-		e.Value.Walk(visit)
-	}
-}
-
 // clone returns a new value that means the same, and keeps the places.
 func (v *Value) clone() *Value {
 	c := *v
