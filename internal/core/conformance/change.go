@@ -132,6 +132,11 @@ func (c *change) inProject() []violation {
 // note reports what the changed files hold that keeps them from being judged in full.
 func (c *change) note() {
 	c.report.Waived = c.after.waived
+	for _, flaw := range c.after.scanner.Flaws() {
+		if c.changes(flaw.Path) {
+			c.noteFlaw(flaw)
+		}
+	}
 	for _, p := range c.after.present(c.paths) {
 		if !c.wanted(p) {
 			continue

@@ -112,6 +112,7 @@ const (
 	UnusedWaiver     NoticeKind = "unused-waiver"
 	NewWaiver        NoticeKind = "new-waiver"
 	ChangedRecord    NoticeKind = "changed-record"
+	BadSettings      NoticeKind = "bad-settings"
 	SkippedFile      NoticeKind = "skipped-file"
 	UnresolvedImport NoticeKind = "unresolved-import"
 )
@@ -120,7 +121,7 @@ const (
 func (NoticeKind) Choices() []string {
 	return []string{
 		string(IdleSelector), string(StaleDecision), string(StaleBaseline), string(BadWaiver), string(ExpiredWaiver),
-		string(UnusedWaiver), string(NewWaiver), string(ChangedRecord), string(SkippedFile), string(UnresolvedImport),
+		string(UnusedWaiver), string(NewWaiver), string(ChangedRecord), string(BadSettings), string(SkippedFile), string(UnresolvedImport),
 	}
 }
 

@@ -91,7 +91,7 @@ func (v *view) weaveFile(w *web, f *graph.File, from *place, i int) {
 	var l *link // imports of one part tend to stand together
 	for edge, to := range v.inward(f, c.AmongFiles()) {
 		a, b, ok := c.Parts(&from.Node, &to.Node)
-		if !ok || !r.SeesImport(&from.Node, &to.Node, edge.Kind) {
+		if !ok || !r.SeesEdge(&from.Node, &to.Node, edge) {
 			continue
 		}
 		if l == nil || l.to.name != b || l.from.name != a {

@@ -18,6 +18,9 @@ func (v *view) noteFiles() {
 			v.noteSkipped(skip)
 		}
 	}
+	for _, flaw := range v.scanner.Flaws() { // wherever it stands, it may bear on the files that were asked for
+		v.noteFlaw(flaw)
+	}
 	for _, f := range v.graph.Files {
 		if !v.wanted(f.Path) {
 			continue
@@ -36,6 +39,10 @@ func (v *view) noteFiles() {
 
 func (e *engine) noteSkipped(skip graph.Skip) {
 	e.report.notice(SkippedFile, diag.Place{File: skip.Path}, "not scanned: "+skip.Reason, `if that is as it should be, list it under "exclude" in .abumi/config.yaml`)
+}
+
+func (e *engine) noteFlaw(flaw graph.Flaw) {
+	e.report.notice(BadSettings, diag.Place{File: flaw.Path}, "rules may miss what depends on it: "+flaw.Reason, "mend the file")
 }
 
 // noteUnresolved reports the imports that cannot be placed, unless an earlier version of the file had them so too.

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"abumi/internal/base/diag"
 	"abumi/internal/base/parallel"
 	"abumi/internal/core/conformance/baseline"
 	"abumi/internal/core/graph"
@@ -75,7 +74,9 @@ func (v *view) read(r *reading) {
 	source.Outline = sync.OnceValue(func() scan.Outline { return outline(path, source.Text()) })
 	for _, by := range r.rules {
 		for _, b := range by.Check.(rule.FileCheck).JudgeFile(source) {
-			r.found = append(r.found, inFile(by, path, b))
+			if by.SeesLine(source, b.Line) {
+				r.found = append(r.found, inFile(by, path, b))
+			}
 		}
 	}
 }
@@ -96,7 +97,7 @@ func (v *view) judgeManifests(paths []string) []violation {
 			continue
 		}
 		if m.Err != nil && v.graph != nil {
-			v.report.notice(SkippedFile, diag.Place{File: path}, "not all of it could be read: "+m.Err.Error(), "mend it, so that its dependencies are checked")
+			v.noteFlaw(graph.Flaw{Path: path, Reason: m.Err.Error()})
 		}
 		v.excusesIn(path) // so that an unused one is noticed
 		at := v.at(path)

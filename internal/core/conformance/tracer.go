@@ -52,7 +52,7 @@ func (v *view) tracer(index int, narrow route) *tracer {
 func (t *tracer) follow(f *graph.File, from *stop, only func(*scan.Edge) bool, hops []*hop) []*hop {
 	here := &t.at(f.Path).Node
 	for edge, p := range t.imports(f) {
-		if (only == nil || only(edge)) && t.rule.SeesImport(here, &p.Node, edge.Kind) {
+		if (only == nil || only(edge)) && t.rule.SeesEdge(here, &p.Node, edge) {
 			if to := t.stopAt(p); to != nil {
 				hops = append(hops, &hop{edge, from, to})
 			}

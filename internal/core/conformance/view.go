@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"abumi/internal/base/text"
 	"abumi/internal/core/conformance/baseline"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/rule"
@@ -73,7 +72,7 @@ func readText(t tree.Tree, path string) []byte {
 	if err != nil {
 		return nil
 	}
-	if data = text.View(data); graph.LanguageOf(path) == nil && bytes.IndexByte(data, 0) >= 0 {
+	if data = scan.Text(data); graph.LanguageOf(path) == nil && bytes.IndexByte(data, 0) >= 0 {
 		return nil
 	}
 	return slices.Grow(data, 1) // an empty file is not nil
@@ -107,7 +106,7 @@ func (v *view) judgeImports(f *graph.File, found []violation) []violation {
 			r := v.record.Rules[i]
 			c := r.Check.(rule.ImportCheck)
 			breaks := func(to *place) bool {
-				return c.Targets().Has(&to.Node) && !c.Allows(&from.Node, &to.Node) && r.SeesImport(&from.Node, &to.Node, edge.Kind)
+				return c.Targets().Has(&to.Node) && !c.Allows(&from.Node, &to.Node) && r.SeesEdge(&from.Node, &to.Node, edge)
 			}
 			if !sees(r, from, f) || !breaks(to) {
 				continue

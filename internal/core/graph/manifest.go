@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"abumi/internal/base/text"
 	"abumi/internal/core/scan"
 	"abumi/internal/core/tree"
 )
@@ -39,7 +38,7 @@ func (s *Scanner) Manifest(path string) (Manifest, bool) {
 			m := Manifest{Path: path, Language: l}
 			var data []byte
 			if data, _, m.Err = tree.ReadInto(s.tree, path, nil, MaxFileSize); m.Err == nil {
-				m.Manifest, m.Err = format.Read(path, text.Decode(data))
+				m.Manifest, m.Err = format.Read(path, scan.Text(data))
 			}
 			return m, true
 		}

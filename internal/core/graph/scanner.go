@@ -21,6 +21,7 @@ type Scanner struct {
 	groups  map[*scan.Language]*group
 	sources scan.Memo[string, *source]
 	reached scan.Memo[string, []string]
+	flaws   sync.Map // a set of Flaw
 	listed  func() (map[*scan.Language][]*source, error)
 }
 

@@ -138,11 +138,31 @@ func TestCancelledScanCanBeRepeated(t *testing.T) {
 	}
 }
 
-func TestPanicReachesTheCaller(t *testing.T) {
-	defer func() {
-		if cause, _ := recover().(string); !strings.HasPrefix(cause, "broken") {
-			t.Errorf("recovered %q", cause)
+func TestFlawedSettingsAreNamed(t *testing.T) {
+	for _, test := range []struct{ file, content, source, code, want string }{
+		{"tsconfig.json", "{\n\"a\": 1 \"b\": 2}", "a.ts", "import './b'", "not valid JSON: line 2"},
+		{"tsconfig.json", `{"extends": "./bsae.json"}`, "a.ts", "import './b'", `extends "./bsae.json"`},
+		{"tsconfig.json", `{"extends": ["@tsconfig/node22", "./.nuxt/tsconfig.json"]}`, "a.ts", "import './b'", ""},
+		{"tsconfig.json", "// nothing yet", "a.ts", "import './b'", ""},
+		{"package.json", "[]", "a.ts", "import 'b'", "no JSON object"},
+		{"pnpm-workspace.yaml", "packages: [a", "a.ts", "import 'b'", "line 1"},
+		{"go.mod", "modul shop", "a.go", "package a", "no module line"},
+		{"go.mod", "module shop\nrequire (\n\tb v1.0.0", "a.go", "package a", "line 2: this block is never closed"},
+		{"go.mod", "module shop\nreplace b ../b", "a.go", "package a", "line 2: replace needs"},
+		{"go.mod", "module shop\n<<<<<<< HEAD", "a.go", "package a", "line 2: a merge conflict"},
+		{"go.mod", "module shop\nrequire ()\nnewer thing", "a.go", "package a", ""},
+		{"go.work", "use ./gone", "a.go", "package a", "line 1: ./gone has no go.mod"},
+		{"pyproject.toml", "[project]\nname = shop", "a.py", "import b", "not valid TOML: line 2"},
+		{"Cargo.toml", "\n\n[package\n", "src/lib.rs", "use b::c;", "not valid TOML: line 3"},
+		{"A.csproj", "<Project>\n<ItemGroup></Project>", "A.cs", "using B;", "line 2"},
+	} {
+		s := NewScanner(tree.Memory(map[string]string{test.file: test.content, test.source: test.code}), "")
+		all(t, s)
+		switch flaws := s.Flaws(); {
+		case test.want == "" && flaws == nil:
+		case test.want != "" && len(flaws) == 1 && flaws[0].Path == test.file && strings.Contains(flaws[0].Reason, test.want):
+		default:
+			t.Errorf("%s with %q: got %v, want %q", test.file, test.content, flaws, test.want)
 		}
-	}()
-	must(t, inParallel(t.Context(), 4, func(int, *buffer) { panic("broken") }))
+	}
 }

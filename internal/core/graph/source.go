@@ -8,13 +8,12 @@ import (
 	"strings"
 	"sync"
 
-	"abumi/internal/base/text"
 	"abumi/internal/core/scan"
 	"abumi/internal/core/tree"
 )
 
 // MaxFileSize is the size in bytes past which a file is skipped.
-const MaxFileSize = 16 << 20
+const MaxFileSize = scan.MaxFileSize
 
 // source is a file on its way from a path to a [File]: first read, then resolved.
 type source struct {
@@ -64,7 +63,7 @@ func (s *source) read(t tree.Tree, b *buffer) {
 			if s.stamp = stamp; stamp != (tree.Stamp{}) {
 				*b = data
 			}
-			s.summary = summarise(s.file.Language, s.file.Path, text.View(data))
+			s.summary = summarise(s.file.Language, s.file.Path, scan.Text(data))
 		}
 	})
 }

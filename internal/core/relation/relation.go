@@ -56,7 +56,7 @@ func Of(m *model.Model, g *graph.Graph) *Map {
 			edge := &file.Edges[i]
 			switch to := ownerOf(edge.Into()); {
 			case from == nil || to == nil || model.Overlap(from.ID, to.ID):
-			case file.Test:
+			case file.Test || edge.Test:
 				r := between(from, to)
 				r.TestImports = append(r.TestImports, edge)
 			default:

@@ -91,6 +91,21 @@ func (r *Rule) SeesImport(from, to *Node, kind scan.Kind) bool {
 	return !slices.ContainsFunc(r.exceptions, func(x exception) bool { return x.to != nil && x.to.Has(to) && x.from.Has(from) })
 }
 
+// SeesEdge is [Rule.SeesImport] for an import that has been written, and so may stand in code for tests.
+func (r *Rule) SeesEdge(from, to *Node, edge *scan.Edge) bool {
+	return (!edge.Test || !r.ignores(tests)) && r.SeesImport(from, to, edge.Kind)
+}
+
+// SeesLine reports whether the rule counts a line of a file that it sees.
+func (r *Rule) SeesLine(f *Source, line int) bool {
+	if !r.ignores(tests) {
+		return true
+	}
+	parts := f.Outline().Tests
+	i, _ := slices.BinarySearchFunc(parts, line, func(part scan.LineRange, line int) int { return part.Last - line })
+	return i == len(parts) || line < parts[i].First
+}
+
 func (r *Rule) ignores(o omission) bool { return slices.Contains(r.ignored, o) }
 
 // Set is a project's rules in the order written.

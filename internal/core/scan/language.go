@@ -65,6 +65,8 @@ type Project interface {
 	// Sources returns every file with one of the extensions, in byte order, and readies
 	// their facts. It costs a walk of the whole tree, so call it only where nothing less will do.
 	Sources(extensions ...string) []string
+	// Flawed takes note of a settings file that could not be used in full, so that the user hears of it.
+	Flawed(path string, cause error)
 }
 
 // Resolver places imports. It is safe for concurrent use.
@@ -85,9 +87,11 @@ type Edge struct {
 	External   string `json:"external,omitempty"` // the outside package in full: "database/sql", "lodash/fp", "os.path"
 	Unresolved bool   `json:"unresolved,omitempty"`
 
+	// Test marks an import in code for tests within a file that is no test, such as Rust's #[cfg(test)].
+	Test bool `json:"-"`
 	// Anchor is the file that stands for Target when Target is a folder.
 	Anchor string `json:"-"`
-	// Names are what a Python import takes from External. Each may be a module of its own:
+	// Names are what the import takes from External. Each may be a module of its own:
 	// "from django import db" also enters django.db.
 	Names []string `json:"-"`
 }

@@ -1,6 +1,29 @@
 package scan
 
-import "bytes"
+import (
+	"bytes"
+
+	"abumi/internal/base/text"
+)
+
+// Text returns a file's bytes as languages take them: UTF-8 without a byte order mark,
+// with a line feed for each carriage return that ends a line alone. The result may be data itself.
+func Text(data []byte) []byte {
+	src, copied := text.View(data), false
+	for i := 0; ; {
+		n := bytes.IndexByte(src[i:], '\r')
+		if n < 0 {
+			return src
+		}
+		if i += n + 1; i < len(src) && src[i] == '\n' {
+			continue
+		}
+		if !copied {
+			src, copied = bytes.Clone(src), true
+		}
+		src[i-1] = '\n'
+	}
+}
 
 // Lines turns byte offsets into lines and columns, so that a lexer need not count
 // as it goes. It moves from the last offset asked for: ask in rising order, and

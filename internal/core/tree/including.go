@@ -2,13 +2,20 @@ package tree
 
 import (
 	"slices"
+	"strings"
 	"sync"
 )
 
-// Including returns base with some of its files no longer ignored.
+// Including returns base with some of its files no longer ignored. Installed packages stay out.
 func Including(base Tree, paths []string) Tree {
-	paths = slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return base.Type(p) != Regular || !base.Ignored(p) })
+	paths = slices.DeleteFunc(slices.Clone(paths), func(p string) bool {
+		return base.Type(p) != Regular || !base.Ignored(p) || slices.ContainsFunc(strings.Split(p, "/"), neverOurs)
+	})
+	if len(paths) == 0 {
+		return base
+	}
 	slices.Sort(paths)
+	paths = slices.Compact(paths)
 	return &including{Tree: base, paths: paths, files: sync.OnceValues(func() ([]string, error) {
 		files, err := base.Files()
 		return slices.Sorted(slices.Values(slices.Concat(files, paths))), err

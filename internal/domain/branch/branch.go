@@ -7,7 +7,6 @@ package branch
 import (
 	"context"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -45,7 +44,12 @@ func Since(ctx context.Context, p *project.Project, ref string, options conforma
 	if err != nil {
 		return nil, err
 	}
-	report, err := compare(ctx, p, rec, p.Tree, atFork, options)
+	tracked, err := p.Git.Tracked(ctx, p.Root)
+	if err != nil {
+		return nil, err
+	}
+	// What is merged is what git tracks, whatever is ignored.
+	report, err := compare(ctx, p, rec, tree.Including(p.Tree, tracked), atFork, options)
 	if err != nil {
 		return nil, err
 	}
@@ -117,9 +121,7 @@ func Uncommitted(ctx context.Context, p *project.Project, options conformance.Op
 
 func compare(ctx context.Context, p *project.Project, rec *record.Record, after tree.Tree, before git.Versions, options conformance.Options) (*conformance.Report, error) {
 	paths := slices.Collect(maps.Keys(before))
-	if slices.ContainsFunc(paths, func(file string) bool { return path.Base(file) == ".gitignore" }) {
-		after = tree.Including(after, paths) // a change cannot hide its own files
-	}
+	after = tree.Including(after, paths) // a change cannot hide its own files
 	scan := func(t tree.Tree) *graph.Scanner { return graph.NewScanner(rec.Config.Narrow(t), p.CacheDir()) }
 	options.Thorough = true
 	return conformance.Compare(ctx, rec, scan(tree.Overlay(after, before)), scan(after), paths, options)

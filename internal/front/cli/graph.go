@@ -15,6 +15,7 @@ import (
 type graphResult struct {
 	Edges   []*scan.Edge `json:"edges"`
 	Skipped []graph.Skip `json:"skipped"`
+	Flaws   []graph.Flaw `json:"badSettings"`
 }
 
 func graphCommand(app *App) *cobra.Command {
@@ -41,6 +42,7 @@ func graphCommand(app *App) *cobra.Command {
 				return err
 			}
 			result := graphUnder(g, paths)
+			result.Flaws = p.Scanner().Flaws()
 			if app.JSON {
 				return app.PrintJSON(result)
 			}
@@ -82,6 +84,9 @@ func printGraph(app *App, result graphResult) error {
 	err := out.Flush()
 	for _, skip := range result.Skipped {
 		app.Say("%s", text.Line(skip.Error()))
+	}
+	for _, flaw := range result.Flaws {
+		app.Say("%s", text.Line(flaw.String()))
 	}
 	return err
 }

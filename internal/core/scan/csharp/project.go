@@ -54,10 +54,11 @@ func (r *resolver) projectIn(dir string) *project {
 		}
 		p := &project{dir: dir}
 		for _, file := range files {
-			if src, err := r.tree.Read(file); err == nil {
-				root, _ := xmlfile.Parse(src) // what could be read will do
+			scan.ReadSettings(r.tree, file, func(src []byte) error {
+				root, err := xmlfile.Parse(src)
 				r.readItems(p, file, root)
-			}
+				return err
+			})
 		}
 		p.reachable = sync.OnceValue(func() map[string]bool { return r.reachable(p) })
 		return p

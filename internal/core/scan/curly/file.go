@@ -142,6 +142,12 @@ func (f *File) Import(i int, spec string, form uint8) scan.Import {
 	return scan.Import{Spec: strings.Clone(spec), Line: line, Column: column, Kind: scan.Static, Form: form}
 }
 
+// Line returns the line on which token i starts.
+func (f *File) Line(i int) int {
+	line, _ := f.place(i)
+	return line
+}
+
 func (f *File) place(i int) (line, column int) { return f.lines.At(int(f.tokens[i].start)) }
 
 // pairBrackets trusts braces over other brackets, so that a half-written call spoils one block at most.

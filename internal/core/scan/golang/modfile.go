@@ -2,8 +2,10 @@ package golang
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
-	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -18,31 +20,60 @@ type directive struct {
 	comment string
 }
 
-// directives reads a go.mod or go.work file line by line. Unlike the go command's
-// parser it takes a file with a mistake in it, and directives newer than this program.
-func directives(src []byte) iter.Seq[directive] {
-	return func(yield func(directive) bool) {
-		block, number := "", 0
-		for line := range bytes.Lines(src) {
-			number++
-			words, remark := fields(string(line))
-			switch {
-			case len(words) == 0:
-				continue
-			case words[0] == ")":
-				block = ""
-				continue
-			case words[len(words)-1] == "(":
-				block = words[0]
-				continue
-			case block != "":
-				words = slices.Insert(words, 0, block)
+// directives reads a go.mod or go.work file line by line. Unlike the go command's parser it takes
+// directives newer than this program, and goes on past a mistake. The error is the first of those.
+func directives(file string, src []byte) (all []directive, err error) {
+	block, opened, number := "", 0, 0
+	mistake := func(line int, what string) { err = cmp.Or(err, fmt.Errorf("line %d: %s", line, what)) }
+	for line := range bytes.Lines(src) {
+		number++
+		words, remark := fields(string(line))
+		switch {
+		case len(words) == 0:
+			continue
+		case words[0] == ")":
+			block = ""
+			continue
+		case words[len(words)-1] == "(":
+			if block != "" {
+				mistake(opened, "this block is never closed")
 			}
-			if len(words) > 1 && !yield(directive{verb: words[0], args: words[1:], line: number, comment: remark}) {
-				return
-			}
+			block, opened = words[0], number
+			continue
+		case block != "":
+			words = slices.Insert(words, 0, block)
+		}
+		if what := flaw(words); what != "" {
+			mistake(number, what)
+		}
+		if len(words) > 1 {
+			all = append(all, directive{verb: words[0], args: words[1:], line: number, comment: remark})
 		}
 	}
+	if block != "" {
+		mistake(opened, "this block is never closed")
+	}
+	// An empty go.mod is the usual way to keep a folder out of the module around it.
+	if path.Base(file) == "go.mod" && len(all) > 0 && !slices.ContainsFunc(all, func(d directive) bool { return d.verb == "module" }) {
+		err = cmp.Or(err, errors.New("it has no module line"))
+	}
+	return all, err
+}
+
+// flaw says what is wrong with the words of a directive, if anything.
+func flaw(words []string) string {
+	switch verb := words[0]; {
+	case slices.Contains(words, "<<<<<<<"):
+		return "a merge conflict starts here"
+	case len(words) > 1 && words[1] == "(": // an empty block
+	case len(words) == 1, strings.ContainsFunc(verb, func(r rune) bool { return r < 'a' || r > 'z' }):
+		return "this is no directive"
+	case verb == "replace" && !slices.Contains(words[:len(words)-1], "=>"):
+		return "replace needs OLD => NEW"
+	case verb == "require" && len(words) != 3:
+		return "require needs a module and a version"
+	}
+	return ""
 }
 
 // fields splits a line into its words, without their quotes, and its comment.
@@ -70,7 +101,8 @@ func fields(line string) (words []string, remark string) {
 // readManifest lists the direct requirements: those marked indirect are other modules' choices.
 func readManifest(file string, src []byte) (scan.Manifest, error) {
 	var m scan.Manifest
-	for d := range directives(src) {
+	all, err := directives(file, src)
+	for _, d := range all {
 		switch {
 		case d.verb == "module":
 			m.Name = d.args[0]
@@ -78,8 +110,5 @@ func readManifest(file string, src []byte) (scan.Manifest, error) {
 			m.Dependencies = append(m.Dependencies, scan.Dependency{Name: d.args[0], Line: d.line})
 		}
 	}
-	if m.Name == "" && len(m.Dependencies) > 0 {
-		return m, fmt.Errorf("%s has no module line", file)
-	}
-	return m, nil
+	return m, err
 }

@@ -1,11 +1,12 @@
 package golang
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"abumi/internal/base/text"
+	"abumi/internal/core/scan"
 	"abumi/internal/core/tree"
 )
 
@@ -34,12 +35,12 @@ type scope struct {
 // moduleAt reads the go.mod in dir, or returns nil.
 func (r *resolver) moduleAt(dir string) *module {
 	return r.modules.Get(dir, func(dir string) *module {
-		src, err := r.project.Read(tree.Join(dir, "go.mod"))
-		if err != nil {
+		all, found := r.directivesOf(tree.Join(dir, "go.mod"))
+		if !found {
 			return nil
 		}
 		m := &module{provider: provider{dir: dir}}
-		for d := range directives(text.Decode(src)) {
+		for _, d := range all {
 			switch d.verb {
 			case "module":
 				m.path = d.args[0]
@@ -51,6 +52,14 @@ func (r *resolver) moduleAt(dir string) *module {
 		}
 		return m
 	})
+}
+
+func (r *resolver) directivesOf(file string) (all []directive, found bool) {
+	found = scan.ReadSettings(r.project, file, func(src []byte) (err error) {
+		all, err = directives(file, src)
+		return err
+	})
+	return all, found
 }
 
 // replacement reads "OLD [VERSION] => NEW [VERSION]" in a file in dir.
@@ -123,20 +132,23 @@ func (r *resolver) sameRepository(m *module, required string) string {
 // workspace returns the modules and replacements of the nearest go.work at or above dir.
 func (r *resolver) workspace(dir string) []provider {
 	return r.workspaces.Get(dir, func(dir string) []provider {
-		src, err := r.project.Read(tree.Join(dir, "go.work"))
-		if err != nil {
+		file := tree.Join(dir, "go.work")
+		all, found := r.directivesOf(file)
+		if !found {
 			if dir == "." {
 				return nil
 			}
 			return r.workspace(tree.Parent(dir))
 		}
 		var used, replaced, inherited []provider
-		for d := range directives(text.Decode(src)) {
+		for _, d := range all {
 			if d.verb == "replace" {
 				replaced = append(replaced, replacement(dir, d.args))
-			} else if at := folderAt(dir, d.args[0]); d.verb == "use" && at != "" {
+			} else if at := folderAt(dir, d.args[0]); d.verb == "use" && at != "" && d.args[0] != "(" {
 				if m := r.moduleAt(at); m != nil {
 					used, inherited = append(used, m.provider), append(inherited, m.replaces...)
+				} else if !r.project.Ignored(tree.Join(at, "go.mod")) {
+					r.project.Flawed(file, fmt.Errorf("line %d: %s has no go.mod", d.line, d.args[0]))
 				}
 			}
 		}

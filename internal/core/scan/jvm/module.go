@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"abumi/internal/core/scan"
 	"abumi/internal/core/scan/symbol"
 	"abumi/internal/core/tree"
 )
@@ -51,27 +52,32 @@ type build struct {
 func (r *resolver) buildOf(dir string) *build {
 	return r.builds.Get(dir, func(dir string) *build {
 		b := &build{dir: dir, name: path.Base(dir), needs: map[string]bool{}}
-		if src, err := r.project.Read(tree.Join(dir, "pom.xml")); err == nil {
-			pom, _ := readPOM("", src) // what could be read will do
-			b.name = pom.Name
-			for _, d := range pom.Dependencies {
-				b.needs[lastName(d.Name)] = true
-			}
+		if scan.ReadSettings(r.project, tree.Join(dir, "pom.xml"), b.readMaven) ||
+			scan.ReadSettings(r.project, tree.Join(dir, "build.gradle.kts"), b.readGradle) ||
+			scan.ReadSettings(r.project, tree.Join(dir, "build.gradle"), b.readGradle) {
 			return b
-		}
-		for _, name := range []string{"build.gradle.kts", "build.gradle"} {
-			if src, err := r.project.Read(tree.Join(dir, name)); err == nil {
-				for _, project := range gradleProjects(src) {
-					b.needs[lastName(project)] = true
-				}
-				return b
-			}
 		}
 		if dir == "." {
 			return b
 		}
 		return r.buildOf(tree.Parent(dir))
 	})
+}
+
+func (b *build) readMaven(src []byte) error {
+	pom, err := readPOM("", src)
+	b.name = pom.Name
+	for _, d := range pom.Dependencies {
+		b.needs[lastName(d.Name)] = true
+	}
+	return err
+}
+
+func (b *build) readGradle(src []byte) error {
+	for _, project := range gradleProjects(src) {
+		b.needs[lastName(project)] = true
+	}
+	return nil
 }
 
 func lastName(coordinates string) string {

@@ -32,6 +32,8 @@ func (r *reader) call() {
 			imp.Form = fromModule
 		} else if anchor, ok := l.moduleLiteral(); ok {
 			imp.Spec = absolute(anchor, name)
+		} else if !l.is("__package__") && !l.is("__spec__") {
+			return // the package is computed, and so the module is
 		}
 	}
 	r.add(imp, start)

@@ -5,12 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"abumi/internal/base/text"
+	"abumi/internal/core/scan"
 	"abumi/internal/core/tree"
 )
-
-// maxSettingsSize is the size past which a file is not taken for settings.
-const maxSettingsSize = 1 << 20
 
 // project is a folder with a manifest or with settings of Python's tools, or the tree's root.
 type project struct {
@@ -38,10 +35,13 @@ func (r *resolver) projectAt(dir string) *project {
 		}
 		p := &project{dir: dir}
 		for _, name := range f.settings {
-			all, _ := settings(name, r.settingsText(tree.Join(dir, name))) // a mistake in the file is reported with the manifests
-			for _, s := range all {
-				r.apply(p, s)
-			}
+			scan.ReadSettings(r.tree, tree.Join(dir, name), func(src []byte) error {
+				all, err := settings(name, src)
+				for _, s := range all {
+					r.apply(p, s)
+				}
+				return err
+			})
 		}
 		p.roots = slices.Concat(p.roots, r.rootsAt(dir, "src"), r.rootsAt(dir, "."))
 		return p
@@ -60,11 +60,6 @@ func (p *project) installs(dir string) (named, inSource bool) {
 		return false, false
 	}
 	return strings.HasPrefix(p.name+"_", path.Base(dir)+"_"), tree.Parent(dir) != p.dir
-}
-
-func (r *resolver) settingsText(file string) []byte {
-	data, _, _ := tree.ReadInto(r.tree, file, nil, maxSettingsSize) // one that cannot be read says nothing
-	return text.Decode(data)
 }
 
 // apply takes from a setting what it says of where modules are.
@@ -144,7 +139,11 @@ func (r *resolver) requires(dir, top string) bool {
 	names := r.required.Get(dir, func(dir string) map[string]bool {
 		names := map[string]bool{}
 		for _, name := range r.folderAt(dir).settings {
-			m, _ := readManifest(name, r.settingsText(tree.Join(dir, name)))
+			var m scan.Manifest
+			scan.ReadSettings(r.tree, tree.Join(dir, name), func(src []byte) (err error) {
+				m, err = readManifest(name, src)
+				return err
+			})
 			for _, d := range m.Dependencies {
 				name := importName(d.Name)
 				names[name], names[strings.TrimPrefix(name, "python_")] = true, true

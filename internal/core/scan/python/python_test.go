@@ -23,7 +23,7 @@ func TestEdgesInFull(t *testing.T) {
 	want := []scan.Edge{
 		{File: "p/a.py", Line: 1, Column: 6, Import: ".b", Kind: scan.Static, Target: "p/b.py"},
 		{File: "p/a.py", Line: 2, Column: 7, Import: "django", Kind: scan.Static, External: "django", Names: []string{"db", "http"}},
-		{File: "p/a.py", Line: 2, Column: 37, Import: "p.b", Kind: scan.Static, Target: "p/b.py"},
+		{File: "p/a.py", Line: 3, Column: 8, Import: "p.b", Kind: scan.Static, Target: "p/b.py"},
 	}
 	if diff := cmp.Diff(want, scantest.Edges(tree.Memory(files), python.Language())); diff != "" {
 		t.Error(diff)

@@ -197,6 +197,9 @@ func (p *pkg) walk() map[string]*module {
 	return files
 }
 
+// forTests reports whether m, or a module around it, is declared for tests alone.
+func (m *module) forTests() bool { return m != nil && (m.flags&testOnly != 0 || m.parent.forTests()) }
+
 func (m *module) inline() bool { return m.flags&formMask == formInline }
 
 // macros lists what the code of m and of the modules in it can call without a path.

@@ -25,11 +25,17 @@ type pkg struct {
 // packageAt returns the package whose manifest is in dir, or nil.
 func (r *resolver) packageAt(dir string) *pkg {
 	return r.manifests.Get(dir, func(dir string) *pkg {
-		src, err := r.project.Read(tree.Join(dir, manifestName))
-		if dir == "" || err != nil {
+		if dir == "" {
 			return nil
 		}
-		c, _ := parseCargo(src) // what could be read will do
+		c := &cargo{}
+		parse := func(src []byte) (err error) {
+			c, err = parseCargo(src)
+			return err
+		}
+		if !scan.ReadSettings(r.project, tree.Join(dir, manifestName), parse) {
+			return nil
+		}
 		return r.newPackage(dir, tree.Join(dir, "src"), c)
 	})
 }

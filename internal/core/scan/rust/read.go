@@ -12,6 +12,9 @@ type reader struct {
 	facts   scan.Facts
 	modules []inline // the file itself, and the inline modules that are open
 	main    bool
+
+	tests     []scan.LineRange
+	testUntil int // the tokens from here on lie past the latest item for tests
 }
 
 type inline struct {
@@ -31,6 +34,9 @@ func read(src []byte) *reader {
 			i = r.keyword(i)
 		case curly.Ident:
 			i = r.name(i)
+		case '#':
+			r.attribute(i)
+			i++
 		default:
 			i++
 		}
@@ -52,13 +58,16 @@ func outline(_ string, src []byte) scan.Outline {
 	for r.Kind(first) == '#' && r.Kind(first+1) == '!' {
 		first = r.Next(first + 2)
 	}
-	out.Main, out.Doc = r.main, r.Doc(first, "//!", "/*!")
+	out.Main, out.Tests, out.Doc = r.main, r.tests, r.Doc(first, "//!", "/*!")
 	return out
 }
 
 func (r *reader) module() *inline { return &r.modules[len(r.modules)-1] }
 
 func (r *reader) add(at int, spec string, form uint8, names ...string) {
+	if at < r.testUntil {
+		form |= testOnly
+	}
 	imp := r.Import(at, spec, form)
 	for _, name := range names {
 		imp.Names = append(imp.Names, strings.Clone(name))
@@ -68,7 +77,11 @@ func (r *reader) add(at int, spec string, form uint8, names ...string) {
 
 // addOnce adds a reference unless the module has one with the same key.
 func (r *reader) addOnce(key string, at int, spec string, form uint8) {
-	if seen := r.module().seen; !seen[key] {
+	seen := r.module().seen
+	if !seen[key] && at < r.testUntil {
+		key += " in a test" // it must not stand in for a later one in other code
+	}
+	if !seen[key] {
 		seen[key] = true
 		r.add(at, spec, form)
 	}

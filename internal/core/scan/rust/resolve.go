@@ -27,7 +27,9 @@ func (r *resolver) Resolve(file string, facts *scan.Facts) []scan.Edge {
 
 func (s *search) collect(m *module, edges *symbol.Edges) {
 	statement := map[symbol.Place]bool{} // where the leaves of the current use tree have led
+	forTests := m.forTests()
 	for _, ref := range m.content().refs {
+		edges.Test = forTests || ref.Form&testOnly != 0
 		switch ref.Form & formMask {
 		case formUse, formCrate:
 			if ref.Form&continued == 0 {

@@ -40,6 +40,7 @@ const (
 	public    uint8 = 1 << 4 // pub, in any degree
 	macroUse  uint8 = 1 << 5 // #[macro_use]
 	continued uint8 = 1 << 6 // a later leaf of its use tree
+	testOnly  uint8 = 1 << 7 // within an item that only tests compile
 )
 
 func isTest(file string) bool {

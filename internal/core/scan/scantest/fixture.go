@@ -18,7 +18,7 @@ const mark = "want: "
 
 // Fixtures runs each txtar archive that matches glob as a project, and compares all
 // its edges with those that it states. It does so again with every file saved as
-// Windows would, with a byte order mark and CRLF.
+// Windows would, with a byte order mark and CRLF, and again with CR alone.
 //
 // An edge is stated at the end of the importing line, in a comment, as [Describe]
 // writes it. Several are separated by commas:
@@ -32,9 +32,10 @@ func Fixtures(t *testing.T, glob string, languages ...*scan.Language) {
 	for name, archive := range archives(t, glob) {
 		t.Run(name, func(t *testing.T) {
 			want := stated(archive)
-			clean, windows := map[string]string{}, map[string]string{}
+			clean, windows, classic := map[string]string{}, map[string]string{}, map[string]string{}
 			for _, f := range archive.Files {
 				clean[f.Name] = string(f.Data)
+				classic[f.Name] = strings.ReplaceAll(string(f.Data), "\n", "\r")
 				windows[f.Name] = "\uFEFF" + strings.ReplaceAll(strings.TrimPrefix(string(f.Data), "\uFEFF"), "\n", "\r\n")
 			}
 			if diff := cmp.Diff(want, found(clean, languages)); diff != "" {
@@ -43,15 +44,21 @@ func Fixtures(t *testing.T, glob string, languages ...*scan.Language) {
 			if diff := cmp.Diff(want, found(windows, languages)); diff != "" {
 				t.Errorf("edges with BOM and CRLF (-want +got):\n%s", diff)
 			}
+			if diff := cmp.Diff(want, found(classic, languages)); diff != "" {
+				t.Errorf("edges with CR (-want +got):\n%s", diff)
+			}
 		})
 	}
 }
 
-// Describe gives an edge as "TARGET", "external NAME" or "unresolved", after its kind unless that is static.
+// Describe gives an edge as "TARGET", "external NAME" or "unresolved", after its kind unless that is static, and "test" if it is one.
 func Describe(e scan.Edge) string {
 	var words []string
 	if e.Kind != scan.Static {
 		words = append(words, string(e.Kind))
+	}
+	if e.Test {
+		words = append(words, "test")
 	}
 	if e.Target != "" {
 		words = append(words, e.Target)

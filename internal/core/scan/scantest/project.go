@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"abumi/internal/base/text"
 	"abumi/internal/core/scan"
 	"abumi/internal/core/tree"
 )
@@ -24,6 +23,8 @@ type project struct {
 
 func (p *project) Unwrap() tree.Tree { return p.Tree }
 
+func (p *project) Flawed(string, error) {}
+
 func extension(file string) string { return strings.ToLower(path.Ext(file)) }
 
 // languageOf returns nil for a file that is in none of the languages, or that its own omits.
@@ -40,7 +41,7 @@ func (p *project) Facts(file string) *scan.Facts {
 	return p.facts.Get(file, func(file string) *scan.Facts {
 		data, err := p.Read(file)
 		if l := p.languageOf(file); l != nil && err == nil {
-			return new(l.Read(file, text.Decode(data)))
+			return new(l.Read(file, scan.Text(data)))
 		}
 		return nil
 	})

@@ -31,6 +31,7 @@ func Folder(member *Symbol) Place {
 // Edges gathers the edges of one file. None leads to the file itself.
 type Edges struct {
 	File string
+	Test bool // the edges that are now being added stand in code for tests
 
 	written, implied []scan.Edge
 }
@@ -39,6 +40,7 @@ type Edges struct {
 func (e *Edges) Import(i *scan.Import, to Place) { e.written = e.add(e.written, i, to) }
 
 // Use adds the edge of a name in the code. It is kept only if no import and no earlier use leads to the same place.
+// One for tests does not stand in for one in other code.
 func (e *Edges) Use(i *scan.Import, to Place) { e.implied = e.add(e.implied, i, to) }
 
 func (e *Edges) add(list []scan.Edge, i *scan.Import, to Place) []scan.Edge {
@@ -46,6 +48,7 @@ func (e *Edges) add(list []scan.Edge, i *scan.Import, to Place) []scan.Edge {
 		return list
 	}
 	edge := i.Edge(e.File)
+	edge.Test = e.Test
 	edge.Target, edge.Anchor, edge.External, edge.Unresolved = to.Target, to.Anchor, to.External, to.Target == "" && to.External == ""
 	if to.External != "" && to.Name != "" {
 		edge.Names = []string{to.Name}
@@ -58,11 +61,14 @@ func (e *Edges) List() []scan.Edge {
 	list := e.written
 	first := make(map[Place]int, len(list)+len(e.implied))
 	for i, edge := range slices.Backward(list) {
-		first[Place{Target: edge.Target, External: edge.External}] = i
+		to := Place{Target: edge.Target, External: edge.External}
+		if later, ok := first[to]; !edge.Test || !ok || list[later].Test {
+			first[to] = i
+		}
 	}
 	for _, edge := range e.implied {
 		to := Place{Target: edge.Target, External: edge.External}
-		if i, ok := first[to]; ok && !edge.Unresolved {
+		if i, ok := first[to]; ok && !edge.Unresolved && (edge.Test || !list[i].Test) {
 			list[i].Names = append(list[i].Names, edge.Names...)
 			continue
 		}

@@ -2,6 +2,7 @@
 package tomlfile
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -34,7 +35,12 @@ func Read(src []byte) ([]Setting, error) {
 			table, _ = r.key("", node)
 		}
 	}
-	if err := p.Error(); err != nil {
+	err := p.Error()
+	if mistake, ok := errors.AsType[*unstable.ParserError](err); ok && mistake.Highlight != nil {
+		line, _ := r.lines.At(max(cap(src)-cap(mistake.Highlight), 0)) // the highlight is a part of src
+		err = fmt.Errorf("line %d: %w", line, err)
+	}
+	if err != nil {
 		return r.all, fmt.Errorf("not valid TOML: %w", err)
 	}
 	return r.all, nil

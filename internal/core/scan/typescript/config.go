@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -85,7 +86,11 @@ func (r *resolver) extend(c *config, file string, extenders []string) node {
 	c.drawsOn++
 	dir, root := path.Dir(file), readJSON(r.files, file)
 	for _, spec := range root.get("extends").texts() {
-		r.extend(c, r.baseConfig(dir, spec), append(extenders, file))
+		base := r.baseConfig(dir, spec)
+		if base == "" && r.expects(dir, spec) {
+			r.files.Flawed(file, fmt.Errorf("it extends %q, which does not exist", spec))
+		}
+		r.extend(c, base, append(extenders, file))
 	}
 	c.applyOptions(dir, root.get("compilerOptions"))
 	for key, value := range root.members() {
@@ -99,6 +104,12 @@ func (r *resolver) extend(c *config, file string, extenders []string) node {
 		}
 	}
 	return root
+}
+
+// expects reports whether "extends" names a file that every checkout should have: one that no install or build makes.
+func (r *resolver) expects(dir, spec string) bool {
+	p := path.Join(dir, spec)
+	return isRelative(spec) && !isOutside(p) && !r.files.Ignored(p) && !strings.Contains("/"+p, "/.")
 }
 
 // baseConfig returns the file that "extends" names, or "".

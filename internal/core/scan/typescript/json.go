@@ -3,13 +3,14 @@ package typescript
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/tailscale/hujson"
 
-	"abumi/internal/base/text"
-	"abumi/internal/core/tree"
+	"abumi/internal/core/scan"
 )
 
 // maxBrackets bounds the objects and arrays in a settings file, and so the parser's stack.
@@ -33,27 +34,24 @@ func parseJSON(src []byte) (node, error) {
 	// The parser wants a comment on the last line to end in a newline.
 	v, err := hujson.Parse(append(slices.Clip(src), '\n'))
 	if err != nil {
-		return node{}, err
+		if _, blank := hujson.Parse(append(slices.Clip(src), "\n{}"...)); blank == nil {
+			return node{}, nil // the compiler takes a file of nothing but comments
+		}
+		return node{}, fmt.Errorf("not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	if v.Value.Kind() != '{' {
+		return node{}, errors.New("it holds no JSON object")
 	}
 	return node{v.Value}, nil
 }
 
 // readJSON returns a file's value, or the zero node if it is missing or malformed.
-func readJSON(files tree.Tree, file string) node {
-	n, _ := parseJSON(readText(files, file))
+func readJSON(files scan.Project, file string) (n node) {
+	scan.ReadSettings(files, file, func(src []byte) (err error) {
+		n, err = parseJSON(src)
+		return err
+	})
 	return n
-}
-
-// readText returns a file's text, or nil if it cannot be read.
-func readText(files tree.Tree, file string) []byte {
-	if files.Type(file) != tree.Regular {
-		return nil
-	}
-	data, err := files.Read(file)
-	if err != nil {
-		return nil
-	}
-	return text.Decode(data)
 }
 
 func (n node) exists() bool { return n.value != nil }

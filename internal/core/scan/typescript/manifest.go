@@ -1,7 +1,6 @@
 package typescript
 
 import (
-	"fmt"
 	"path"
 	"strings"
 
@@ -12,10 +11,10 @@ const manifestName = "package.json"
 
 func isManifest(file string) bool { return path.Base(file) == manifestName }
 
-func readManifest(file string, src []byte) (scan.Manifest, error) {
+func readManifest(_ string, src []byte) (scan.Manifest, error) {
 	root, err := parseJSON(src)
 	if err != nil {
-		return scan.Manifest{}, fmt.Errorf("read %s: %w", file, err)
+		return scan.Manifest{}, err
 	}
 	m := scan.Manifest{
 		Name:        root.get("name").text(),

@@ -10,7 +10,7 @@ import (
 
 // resolver reads each settings file when an import first needs it, and keeps it for the run.
 type resolver struct {
-	files tree.Tree
+	files scan.Project
 
 	folders    scan.Memo[string, *folder]
 	configs    scan.Memo[string, *config]                  // by file

@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
+	"abumi/internal/core/scan"
 	"abumi/internal/core/tree"
 )
 
@@ -88,11 +89,9 @@ func (r *resolver) members(dir string) []string {
 }
 
 func (r *resolver) workspacePatterns(dir string) []string {
-	if src := readText(r.files, path.Join(dir, "pnpm-workspace.yaml")); src != nil {
-		var pnpm struct{ Packages []string }
-		if yaml.Unmarshal(src, &pnpm) == nil {
-			return append(pnpm.Packages, ".")
-		}
+	var pnpm struct{ Packages []string }
+	if scan.ReadSettings(r.files, path.Join(dir, "pnpm-workspace.yaml"), func(src []byte) error { return yaml.Unmarshal(src, &pnpm) }) {
+		return append(pnpm.Packages, ".")
 	}
 	p := r.packageOf(dir)
 	if p.dir != dir {
@@ -173,7 +172,15 @@ func (r *resolver) allPackages() map[string]string {
 func (r *resolver) byName(dirs []string) map[string]string {
 	index := make(map[string]string, len(dirs))
 	for _, dir := range dirs {
-		name := packageName(readText(r.files, path.Join(dir, manifestName)))
+		var name string
+		scan.ReadSettings(r.files, path.Join(dir, manifestName), func(src []byte) error {
+			if name = packageName(src); name != "" {
+				return nil
+			}
+			root, err := parseJSON(src) // it may have comments, or a mistake to report
+			name = root.get("name").text()
+			return err
+		})
 		if other, taken := index[name]; name != "" && (!taken || strings.Count(dir, "/") < strings.Count(other, "/")) {
 			index[name] = dir
 		}
