@@ -117,11 +117,20 @@ func TestDeletedAndNewFiles(t *testing.T) {
 	same(t, "notices", []string{"Not in the project, and taken to be new: lib/typo.ts"}, r.Notices)
 }
 
+func TestImportedAssetsAreAnElementsCode(t *testing.T) {
+	f := projecttest.New(t, site+"-- lib/rates.json --\n{}\n-- web/rates.ts --\nimport '../lib/rates.json'\n")
+	if got := paths(of(t, f, impact.Request{Element: "lib"})); !slices.Contains(got, "1 web lib") {
+		t.Errorf("web is no direct dependent: %q", got)
+	}
+}
+
 func TestGoPackageIsOneUnit(t *testing.T) {
 	f := projecttest.New(t, projecttest.Shop+"-- store/users_test.go --\npackage store\n-- store/README.md --\n")
 	r := of(t, f, impact.Request{Files: []string{"store/orders.go"}})
 	same(t, "importers", []string{"service/users.go"}, r.Importers)
 	same(t, "tests", []string{"store/users_test.go"}, r.Tests)
+	f.Write("-- shop.go --\npackage shop\n-- store/root.go --\npackage store\nimport _ \"example.com/shop\"\n")
+	same(t, "importers of the root", []string{"store/root.go"}, of(t, f, impact.Request{Files: []string{"shop.go"}}).Importers)
 	same(t, "dependents of a test or a page", nil, paths(of(t, f, impact.Request{Files: []string{"store/users_test.go", "store/README.md"}})))
 }
 

@@ -32,7 +32,7 @@ type declaration struct {
 type users struct {
 	model    *model.Model
 	units    map[string]*unit
-	code     map[*model.Element][]*unit // each element's own source files
+	code     map[*model.Element][]*unit // each element's own files that import or are imported
 	declared map[string][]declaration   // by the id of what is used
 }
 
@@ -66,6 +66,8 @@ func (u *users) addImport(from *unit, edge *scan.Edge, crossings map[[2]*model.E
 	to.importers = append(to.importers, importer{from, edge})
 	if edge.Anchor != "" {
 		to = u.unit(edge.Anchor)
+	} else if to.file == nil && len(to.importers) == 1 { // such as a style sheet
+		u.code[to.owner] = append(u.code[to.owner], to)
 	}
 	if from.owner != to.owner && !from.file.Test {
 		crossings[[2]*model.Element{from.owner, to.owner}] = true
