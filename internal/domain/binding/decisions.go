@@ -20,7 +20,7 @@ func Decisions(p *project.Project, elements []*model.Element, task string) ([]De
 	if err != nil {
 		return nil, err
 	}
-	d, err := digestOf(p, rec)
+	d, err := fromLog(p, rec, "decisions", newDigest)
 	if err != nil {
 		return nil, err
 	}
@@ -52,10 +52,11 @@ type digest struct {
 	Words   *search.Index[int]
 }
 
-func digestOf(p *project.Project, rec *record.Record) (digest, error) {
+// fromLog returns what compute makes of the log, the model and the rules' citations, kept under a name until one of them changes.
+func fromLog[T any](p *project.Project, rec *record.Record, name string, compute func(*adr.Log, *model.Model, []string) (T, error)) (T, error) {
 	folders, err := foldersOf(p, rec)
 	if err != nil {
-		return digest{}, err
+		return *new(T), err
 	}
 	var references []string
 	for _, r := range rec.Rules {
@@ -63,8 +64,8 @@ func digestOf(p *project.Project, rec *record.Record) (digest, error) {
 			references = append(references, r.ADR)
 		}
 	}
-	return project.Derive(p, "decisions", [][]string{folders, references, {rec.Model.Fingerprint()}}, func(t tree.Tree) (digest, error) {
-		return newDigest(adr.Open(t, append([]string{}, folders...)), rec.Model, references)
+	return project.Derive(p, name, [][]string{folders, references, {rec.Model.Fingerprint()}}, func(t tree.Tree) (T, error) {
+		return compute(adr.Open(t, append([]string{}, folders...)), rec.Model, references)
 	})
 }
 

@@ -30,7 +30,7 @@ type Report struct {
 	Importers  []string           `json:"importers" jsonschema:"The files, tests aside, that import the changed code themselves."`
 	Tests      []string           `json:"tests" jsonschema:"The test files that reach the changed code, nearest first."`
 	Owners     []string           `json:"owners" jsonschema:"Those of the changed code, then those of its dependents."`
-	Decisions  []Decision         `json:"decisions"`
+	Decisions  []binding.Grounded `json:"decisions"`
 	Rules      []binding.Rule     `json:"rules"`
 	Sessions   []session.Conflict `json:"sessions" jsonschema:"The live leases on the changed elements and their dependents."`
 	Omitted    map[string]int     `json:"omitted,omitempty" jsonschema:"How many of each list did not fit."`
@@ -72,7 +72,7 @@ func Of(ctx context.Context, p *project.Project, request Request) (Report, error
 		})
 	}
 	r.Owners = r.toTell(roster, c)
-	if err := r.addBinding(rec, c); err != nil {
+	if err := r.addBinding(p, rec, c); err != nil {
 		return Report{}, err
 	}
 	if r.Sessions, err = session.Conflicts(ctx, p, r.touched(), session.Self{Session: request.SessionID}); err != nil {
@@ -101,13 +101,13 @@ func (r *Report) toTell(roster *owners.Roster, c *change) []string {
 	return distinct(all)
 }
 
-func (r *Report) addBinding(rec *record.Record, c *change) error {
+func (r *Report) addBinding(p *project.Project, rec *record.Record, c *change) error {
 	rules := involvedRules(rec, c)
-	for _, rule := range rules {
-		r.Rules = append(r.Rules, binding.WholeRule(rule))
+	for _, involved := range rules {
+		r.Rules = append(r.Rules, binding.WholeRule(involved))
 	}
 	var err error
-	r.Decisions, _, err = decisionsOn(rec, rules, c.whole, c.files)
+	r.Decisions, _, err = binding.Grounds(p, rules, c.whole, c.files)
 	return err
 }
 

@@ -19,16 +19,16 @@ import (
 
 // Explanation is what governs a file, and why.
 type Explanation struct {
-	File       string         `json:"file"`
-	Exists     bool           `json:"exists"`
-	Element    *Claim         `json:"element,omitempty" jsonschema:"The element that it belongs to, if any."`
-	Outranked  []Claim        `json:"outranked" jsonschema:"The other elements whose code matches it."`
-	Owners     []Owner        `json:"owners"`
-	Decisions  []Decision     `json:"decisions" jsonschema:"Those in force."`
-	NotInForce []Decision     `json:"notInForce" jsonschema:"Decisions about it that do not bind."`
-	Rules      []binding.Rule `json:"rules" jsonschema:"The rules on what may be written in it."`
-	RulesOnUse []binding.Rule `json:"rulesOnUse" jsonschema:"Further rules, on who may import it."`
-	Notices    []string       `json:"notices,omitempty"`
+	File       string             `json:"file"`
+	Exists     bool               `json:"exists"`
+	Element    *Claim             `json:"element,omitempty" jsonschema:"The element that it belongs to, if any."`
+	Outranked  []Claim            `json:"outranked" jsonschema:"The other elements whose code matches it."`
+	Owners     []Owner            `json:"owners"`
+	Decisions  []binding.Grounded `json:"decisions" jsonschema:"Those in force."`
+	NotInForce []binding.Grounded `json:"notInForce" jsonschema:"Decisions about it that do not bind."`
+	Rules      []binding.Rule     `json:"rules" jsonschema:"The rules on what may be written in it."`
+	RulesOnUse []binding.Rule     `json:"rulesOnUse" jsonschema:"Further rules, on who may import it."`
+	Notices    []string           `json:"notices,omitempty"`
 }
 
 // Claim is an element's hold on a file.
@@ -65,7 +65,7 @@ func Why(p *project.Project, file string) (Explanation, error) {
 	if x.Owners, err = ownersOfFile(rec, f); err != nil {
 		return Explanation{}, err
 	}
-	x.Decisions, x.NotInForce, err = decisionsOn(rec, x.addRules(rec, f), nil, []string{path})
+	x.Decisions, x.NotInForce, err = binding.Grounds(p, x.addRules(rec, f), nil, []string{path})
 	return x, err
 }
 

@@ -57,7 +57,7 @@ func names(rules []binding.Rule) (all []string) {
 	return all
 }
 
-func grounds(decisions []impact.Decision) (all []string) {
+func grounds(decisions []binding.Grounded) (all []string) {
 	for _, d := range decisions {
 		all = append(all, d.ID+": "+d.Ground)
 	}
@@ -95,4 +95,13 @@ func TestWhyNamesTheGlobAndTheOwners(t *testing.T) {
 	x := why(t, f, "api/users.sql")
 	same(t, "claims", []string{"queries", "api"}, []string{x.Element.ID, x.Outranked[0].ID})
 	same(t, "owners", []impact.Owner{{Name: "@dba", Source: "CODEOWNERS"}}, x.Owners)
+}
+
+func TestWhyFollowsAChangeOfStatus(t *testing.T) {
+	f := projecttest.New(t, governed)
+	same(t, "before", 1, len(why(t, f, "api/users.ts").Decisions))
+	f.Write("-- docs/adr/0004-flat.md --\n# 4. Flat\n\n## Status\n\nAccepted\n\nSupersedes ADR-0001\n")
+	x := why(t, f, "api/users.ts")
+	same(t, "after", nil, grounds(x.Decisions))
+	same(t, "status", "superseded", x.NotInForce[0].Status)
 }
