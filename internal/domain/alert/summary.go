@@ -105,7 +105,7 @@ func (s Summary) Markdown() string {
 		page.Paragraph("The guard raised no alert in " + s.Month + ".")
 		return page.String()
 	}
-	page.Paragraph(s.Month + ": " + s.Tally.String() + ".")
+	page.Paragraph(fmt.Sprintf("%s: %s.", s.Month, s.Tally))
 	page.List("Most frequent", text.Strings(s.Frequent))
 	page.List("Recommendations", text.Strings(s.Recommendations))
 	for _, draft := range s.Drafts {

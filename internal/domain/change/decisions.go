@@ -39,7 +39,7 @@ func (ed *editor) addDecision(o *Operation) (string, error) {
 			return "", err
 		}
 	}
-	same, err := Titled(ed.before.Decisions, o.Title)
+	same, err := titled(ed.before.Decisions, o.Title)
 	if err != nil {
 		return "", err
 	}
@@ -61,8 +61,8 @@ func (ed *editor) addDecision(o *Operation) (string, error) {
 	return "", nil
 }
 
-// Titled returns the decision that has this title and still stands, or nil.
-func Titled(log *adr.Log, title string) (*adr.Decision, error) {
+// titled returns the decision that has this title and still stands, or nil.
+func titled(log *adr.Log, title string) (*adr.Decision, error) {
 	all, err := log.All()
 	for _, d := range all {
 		if strings.EqualFold(d.Title, title) && (d.Status == adr.Accepted || d.Status == adr.Proposed) {

@@ -118,12 +118,10 @@ func (d *Decided) commit(ctx context.Context, p *project.Project) error {
 
 func (r *Request) commitMessage() string {
 	const mostLines = 50
-	lines := text.Strings(r.Operations[:min(len(r.Operations), mostLines)])
-	if more := len(r.Operations) - mostLines; more > 0 {
-		lines = append(lines, text.Count(more, "more edit"))
-	}
-	return fmt.Sprintf("%s\n\n%s\n\n- %s\n\nChange-Request: %s\nProposed-by: %s\nApproved-by: %s\n",
-		r.Title, text.Line(r.Reason), strings.Join(lines, "\n- "), r.ID, r.Author, r.Verdict.By)
+	var edits text.Page
+	edits.List("", r.edits(mostLines))
+	return fmt.Sprintf("%s\n\n%s\n\n%s\nChange-Request: %s\nProposed-by: %s\nApproved-by: %s\n",
+		r.Title, text.Line(r.Reason), edits.String(), r.ID, r.Author, r.Verdict.By)
 }
 
 // Reject closes a request in a person's name. The reason is also kept as a

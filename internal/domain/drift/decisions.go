@@ -23,13 +23,42 @@ type absence struct {
 	path string // if it is gone only provided that history has this; it may be an example, or another project's
 }
 
-// decisionFindings looks at the decisions that bind. The others are history, and may name what they like.
-func (s *survey) decisionFindings(ctx context.Context, p *project.Project) (Share, []Finding, error) {
-	all, err := s.record.Decisions.All()
-	decisions := slices.DeleteFunc(slices.Clone(all), func(d *adr.Decision) bool { return !d.Binds() })
-	absences, byName := make([][]absence, len(decisions)), sync.OnceValue(s.byName)
-	parallel.Each(len(decisions), func(i int) { absences[i] = s.absences(decisions[i], byName) })
+// decision is all that an ADR names.
+type decision struct {
+	Title, Path     string
+	Line            int
+	Elements, Files []string
+	Mentions        []adr.Mention
+}
 
+// binding returns the decisions that bind. The others are history, and may name what they like.
+func binding(p *project.Project, log *adr.Log) ([]decision, error) {
+	digest, err := log.Digest()
+	if err != nil {
+		return nil, err
+	}
+	decisions := cached(p.CacheFile("drift-decisions"), []string{digest}, func() ([]decision, bool) {
+		var all []*adr.Decision
+		all, err = log.All()
+		all = slices.DeleteFunc(slices.Clone(all), func(d *adr.Decision) bool { return !d.Binds() })
+		decisions := make([]decision, len(all))
+		parallel.Each(len(all), func(i int) {
+			d := all[i]
+			mentions := slices.DeleteFunc(d.Mentions(), func(m adr.Mention) bool { return !m.Path && !strings.Contains(m.Text, ".") })
+			decisions[i] = decision{d.String(), d.Path, d.Line, d.Elements, d.Files, mentions}
+		})
+		again, _ := log.Digest() // a file may have been saved meanwhile
+		return decisions, err == nil && again == digest
+	})
+	return decisions, err
+}
+
+func (s *survey) decisionFindings(ctx context.Context, p *project.Project) (Share, []Finding, error) {
+	decisions, err := binding(p, s.record.Decisions)
+	absences, byName := make([][]absence, len(decisions)), sync.OnceValue(s.byName)
+	for i, d := range decisions {
+		absences[i] = s.absences(d, byName)
+	}
 	var doubted []string
 	for _, a := range slices.Concat(absences...) {
 		if a.path != "" {
@@ -43,7 +72,7 @@ func (s *survey) decisionFindings(ctx context.Context, p *project.Project) (Shar
 		if len(gone) == 0 {
 			continue
 		}
-		f := Finding{File: d.Path, Line: gone[0].line, Message: d.String()}
+		f := Finding{File: d.Path, Line: gone[0].line, Message: d.Title}
 		for _, a := range gone {
 			f.Evidence = append(f.Evidence, fmt.Sprintf("%s:%d names %s", d.Path, a.line, a.name))
 		}
@@ -52,7 +81,7 @@ func (s *survey) decisionFindings(ctx context.Context, p *project.Project) (Shar
 	return Share{StaleDecision, len(findings), len(decisions)}, findings, err
 }
 
-func (s *survey) absences(d *adr.Decision, byName func() map[string][]string) []absence {
+func (s *survey) absences(d decision, byName func() map[string][]string) []absence {
 	var found []absence
 	for _, ref := range d.Elements {
 		if e, err := s.record.Model.Find(ref); err == nil && s.isGone(e) || err != nil && fault.KindOf(err) == fault.NotFound {
@@ -64,7 +93,7 @@ func (s *survey) absences(d *adr.Decision, byName func() map[string][]string) []
 			found = append(found, absence{line: d.Line, name: pattern})
 		}
 	}
-	for _, m := range d.Mentions() {
+	for _, m := range d.Mentions {
 		if !m.Path {
 			if s.isGoneID(m.Text, byName) {
 				found = append(found, absence{line: m.Line, name: m.Text})

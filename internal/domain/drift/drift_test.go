@@ -71,6 +71,8 @@ See api/handlers/users.go.
 			t.Errorf("the score is %d, want %d: %v", report.Score, want, report.Shares)
 		}
 	}
+	f.Write("-- docs/adr/0008-handlers.md --\n---\nelements: [store, shop.mail]\n---\n# 8. Thin\n\nNot in `shop.gateway.admin`.\n")
+	expect(t, measure(t, f).Findings[4].Evidence, "docs/adr/0008-handlers.md:4 names shop.mail", "docs/adr/0008-handlers.md:6 names shop.gateway.admin")
 }
 
 func TestWhatImportsCannotShowIsNoDrift(t *testing.T) {

@@ -2,15 +2,10 @@ package drift
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"abumi/internal/adapter/git"
-	"abumi/internal/base/cachefile"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/project"
 )
@@ -37,15 +32,12 @@ func everAdded(ctx context.Context, p *project.Project, paths []string) (added [
 	if head == "" {
 		return nil, false
 	}
-	key, cache := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s%q", head, paths))), filepath.Join(p.CacheDir(), "gone")
-	data, _ := os.ReadFile(cache) // without it, git is asked
-	if kept := strings.Split(string(data), "\x00"); kept[0] == key {
-		return kept[1:], true
-	}
-	past := git.Past{Repo: p.Git, Dir: p.Root}
-	added, err := past.EverAdded(ctx, paths)
-	if whole = err == nil && past.IsWhole(ctx); whole && p.CacheDir() != "" {
-		_ = cachefile.Write(cache, []byte(strings.Join(append([]string{key}, added...), "\x00"))) // it only saves time
-	}
+	whole = true // or it would not have been kept
+	added = cached(p.CacheFile("drift-history"), append([]string{head}, paths...), func() ([]string, bool) {
+		past := git.Past{Repo: p.Git, Dir: p.Root}
+		files, err := past.EverAdded(ctx, paths)
+		whole = err == nil && past.IsWhole(ctx)
+		return files, whole
+	})
 	return added, whole
 }

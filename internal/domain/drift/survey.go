@@ -100,7 +100,7 @@ func (s *survey) matches(pattern string) bool {
 
 // deadCode returns the element's globs that match no file.
 func (s *survey) deadCode(e *model.Element) []string {
-	return slices.DeleteFunc(slices.Clone(e.Code), s.matches)
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(e.Code))), s.matches)
 }
 
 // isGone reports whether the element had code, and nothing is left of it or of any element inside it.

@@ -67,11 +67,9 @@ func (a *Account) operations(ctx context.Context, p *project.Project, s *session
 	elements := slices.DeleteFunc(slices.Clone(s.Elements), func(id string) bool { return rec.Model.ByID(id) == nil })
 	for _, decision := range a.Decisions {
 		o := change.Decision("", text.Clip(s.Task, 2000), decision, elements...)
-		known, err := change.Titled(rec.Decisions, o.Title)
-		if err != nil {
-			return nil, err
-		}
-		if known == nil && !slices.ContainsFunc(operations, func(other change.Operation) bool { return other.Text == o.Text }) {
+		// One that is on record already, or yields no title, stays a memory only.
+		_, unfit := change.Apply(rec, []change.Operation{o})
+		if unfit == nil && !slices.ContainsFunc(operations, func(other change.Operation) bool { return other.Text == o.Text }) {
 			operations = append(operations, o)
 		}
 	}
