@@ -8,9 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"abumi/bench/hook"
 	"abumi/bench/memory"
 	"abumi/bench/oracle"
 	"abumi/bench/recall"
+	"abumi/bench/replay"
 	"abumi/bench/speed"
 	"abumi/bench/verdicts"
 )
@@ -21,6 +23,8 @@ func suites() []*cobra.Command {
 		speed.Command(),
 		speed.Scale(),
 		verdicts.Command(),
+		hook.Command(),
+		replay.Command(),
 		recall.Command(),
 		memory.Command(),
 	}
