@@ -34,7 +34,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 		return nil, fault.Unavailable.Errorf("open the store: %w: set ABUMI_HOME to a folder that you can write to", err)
 	}
 	patience := cmp.Or(o.Hurry, 30*time.Second)
-	s := &Store{where: path}
+	s := &Store{where: path, hurry: o.Hurry}
 	var err error
 	if s.writer, err = sql.Open("sqlite", dataSource(path, patience, o.Hurry == 0)); err != nil {
 		return nil, s.failed(err)
@@ -86,7 +86,7 @@ func dataSource(path string, patience time.Duration, durable bool) string {
 func (s *Store) useWAL(ctx context.Context, patience time.Duration) error {
 	const pause = 5 * time.Millisecond
 	for deadline := time.Now().Add(patience); ; time.Sleep(pause) {
-		_, err := s.writer.ExecContext(ctx, "PRAGMA journal_mode = WAL")
+		_, err := s.writer.ExecContext(s.bounded(ctx), "PRAGMA journal_mode = WAL")
 		if codeOf(err) != codes.SQLITE_BUSY || time.Now().After(deadline) {
 			return s.failed(err)
 		}

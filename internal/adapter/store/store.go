@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"abumi/internal/base/fault"
 )
@@ -23,6 +24,7 @@ type Store struct {
 	reader, writer *sql.DB
 	where          string // for messages
 	keys           keys
+	hurry          time.Duration // see [Options]
 }
 
 // Close releases the database.
@@ -61,7 +63,10 @@ func (s *Store) transact(ctx context.Context, fn func(ctx context.Context) error
 	if err := fn(context.WithValue(ctx, txKey{}, tx)); err != nil {
 		return err
 	}
-	return s.failed(tx.Commit())
+	if err = tx.Commit(); err == nil && s.hurry != 0 {
+		s.trimJournal(ctx)
+	}
+	return s.failed(err)
 }
 
 type querier interface {
@@ -78,7 +83,7 @@ func within(ctx context.Context, otherwise *sql.DB) querier {
 
 // Exec runs a statement and returns the number of rows that it changed.
 func (s *Store) Exec(ctx context.Context, query string, args ...any) (int64, error) {
-	result, err := within(ctx, s.writer).ExecContext(ctx, query, args...)
+	result, err := within(ctx, s.writer).ExecContext(s.bounded(ctx), query, args...)
 	if err != nil {
 		return 0, s.failed(err)
 	}
@@ -91,7 +96,7 @@ type Scan func(dest ...any) error
 
 // Each calls row for every row of a query. row must not start another query.
 func (s *Store) Each(ctx context.Context, row func(Scan) error, query string, args ...any) error {
-	rows, err := within(ctx, s.reader).QueryContext(ctx, query, args...)
+	rows, err := within(ctx, s.reader).QueryContext(s.bounded(ctx), query, args...)
 	if err != nil {
 		return s.failed(err)
 	}

@@ -27,6 +27,7 @@ func Disk(root string) Tree {
 type disk struct {
 	top    func() *folder
 	walked func() *walker
+	decode Decoder // may be nil
 }
 
 // folder is one node of the tree, read at most once.

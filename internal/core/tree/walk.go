@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Files fails only if the root cannot be read. [Unlisted] names any other folder that cannot.
@@ -21,7 +23,9 @@ func (d *disk) Files() ([]string, error) {
 func (d *disk) walk() *walker {
 	w := &walker{spare: make(chan struct{}, runtime.GOMAXPROCS(0)-1)}
 	w.visit(d.top())
-	w.running.Wait()
+	if w.running.Wait(); w.failure.Load() != nil {
+		panic(w.failure.Load())
+	}
 	slices.Sort(w.files)
 	slices.SortFunc(w.unlisted, func(a, b *folder) int { return strings.Compare(a.path, b.path) })
 	return w
@@ -31,6 +35,7 @@ func (d *disk) walk() *walker {
 type walker struct {
 	spare   chan struct{}
 	running sync.WaitGroup
+	failure atomic.Value // a panic on another goroutine, which must come out where the hook can recover from it
 
 	mu       sync.Mutex
 	files    []string
@@ -66,6 +71,11 @@ func (w *walker) descend(f *folder) {
 	select {
 	case w.spare <- struct{}{}:
 		w.running.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					w.failure.Store(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
+				}
+			}()
 			w.visit(f)
 			<-w.spare
 		})

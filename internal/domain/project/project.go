@@ -13,6 +13,7 @@ import (
 	"abumi/internal/base/fault"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/record"
+	"abumi/internal/core/record/compiled"
 	"abumi/internal/core/tree"
 )
 
@@ -40,7 +41,8 @@ type settings struct {
 }
 
 func newProject(h *Host, root, dir string, repo *git.Repo) *Project {
-	p := &Project{Host: h, Root: root, Dir: dir, Git: repo, Tree: tree.Disk(root)}
+	p := &Project{Host: h, Root: root, Dir: dir, Git: repo}
+	p.Tree = tree.DiskDecodedBy(root, compiled.In(p.CacheDir()))
 	p.record = sync.OnceValues(func() (*record.Record, error) { return record.Load(p.Tree) })
 	p.settings = sync.OnceValues(func() (settings, error) {
 		var mistakes diag.List

@@ -20,7 +20,7 @@ func (h *Host) Open(dir string) (*Project, error) {
 	}
 	repo := git.Find(dir)
 	for root := dir; ; root = filepath.Dir(root) {
-		if info, err := os.Stat(filepath.Join(root, record.Folder)); err == nil && info.IsDir() && !h.isHome(root) {
+		if info, err := os.Stat(filepath.Join(root, record.Folder)); err == nil && info.IsDir() && !h.isHome(info) {
 			return newProject(h, root, dir, repo), nil
 		}
 		if root == filepath.Dir(root) || repo != nil && root == repo.Root {
@@ -43,9 +43,13 @@ func (h *Host) OpenAt(dir string) (*Project, error) {
 }
 
 // isHome tells a record from an ABUMI_HOME that the user has given the same name.
-func (h *Host) isHome(root string) bool {
+func (h *Host) isHome(folder os.FileInfo) bool {
 	home, err := h.Home()
-	return err == nil && RealPath(home) == filepath.Join(root, record.Folder)
+	if err != nil {
+		return false
+	}
+	info, err := os.Stat(home)
+	return err == nil && os.SameFile(info, folder)
 }
 
 func ignores(repo *git.Repo, dir string) bool {
