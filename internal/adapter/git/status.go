@@ -44,9 +44,10 @@ func blobOf(mode, id string) string {
 	return ""
 }
 
-// Committed returns the files that differ between two commits, each with its content in the first.
+// Committed returns the files that differ between two commits, each with its content in the first. For a first commit, from is "".
 func (r *Repo) Committed(ctx context.Context, from, to string) ([]Dirty, error) {
-	out, err := r.Run(ctx, "diff-tree", "-r", "-z", "--no-renames", "--end-of-options", from, to)
+	args := []string{"diff-tree", "-r", "-z", "--no-renames", "--root", "--no-commit-id", "--end-of-options"}
+	out, err := r.Run(ctx, append(args, strings.Fields(from+" "+to)...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +90,11 @@ type Moves struct {
 	Stashed bool        // the stash changed
 }
 
-// MovesSince reads what has happened since a mark from HEAD's reflog.
+// MovesSince reads what has happened since a mark from HEAD's reflog. Outside a repository, where r is nil, nothing has.
 func (r *Repo) MovesSince(ctx context.Context, mark Mark) Moves {
+	if r == nil {
+		return Moves{}
+	}
 	now := r.Mark(ctx)
 	moves := Moves{Stashed: now.Stash != mark.Stash}
 	for _, underWay := range []string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "SQUASH_MSG", "rebase-merge", "rebase-apply"} {
@@ -109,6 +113,8 @@ func (r *Repo) MovesSince(ctx context.Context, mark Mark) Moves {
 		case len(ids) < 2:
 		case strings.HasPrefix(action, "commit:"), strings.HasPrefix(action, "commit (amend):"):
 			moves.Commits = append(moves.Commits, [2]string{ids[0], ids[1]})
+		case strings.HasPrefix(action, "commit (initial):"):
+			moves.Commits = append(moves.Commits, [2]string{"", ids[1]})
 		case ids[0] != ids[1] || !strings.HasPrefix(action, "checkout:"):
 			moves.Brought = true
 		}

@@ -2,8 +2,11 @@ package record
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"abumi/internal/base/diag"
+	"abumi/internal/base/fault"
 	"abumi/internal/base/glob"
 	"abumi/internal/base/yamlfile"
 	"abumi/internal/core/adr"
@@ -34,6 +37,21 @@ const (
 // Choices lists the levels.
 func (BlockLevel) Choices() []string {
 	return []string{string(BlockCritical), string(BlockHigh), string(BlockOff)}
+}
+
+// BlockVariable is the environment variable that overrides [Config.Guard].
+const BlockVariable = "ABUMI_GUARD_BLOCK"
+
+// Level returns the block level in force. If the variable names none, that is the settings' own, and the error says so.
+func (c Config) Level(getenv func(string) string) (BlockLevel, error) {
+	switch level := strings.ToLower(strings.TrimSpace(getenv(BlockVariable))); {
+	case level == "":
+		return c.Guard, nil
+	case slices.Contains(c.Guard.Choices(), level):
+		return BlockLevel(level), nil
+	default:
+		return c.Guard, fault.Invalid.Errorf("%s cannot be %q, so the guard blocks at %s: %s", BlockVariable, level, c.Guard, diag.Suggest(level, c.Guard.Choices()))
+	}
 }
 
 // LoadConfig reads the settings, and returns them with t as they narrow it.

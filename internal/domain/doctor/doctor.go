@@ -6,7 +6,6 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,7 +99,7 @@ func (x *examination) record() Check {
 	if err != nil {
 		return failed(name, err.Error(), "make .abumi readable")
 	}
-	if strings.EqualFold(cmp.Or(x.project.Getenv("ABUMI_GUARD_BLOCK"), string(r.Config.Guard)), string(record.BlockOff)) {
+	if level, _ := r.Config.Level(x.project.Getenv); level == record.BlockOff { // the hook names a level that does not exist
 		return warning(name, "blocking is off, so the guard only warns", "unset ABUMI_GUARD_BLOCK, or change guard in "+record.ConfigFile)
 	}
 	return ok(name, text.Count(len(r.Model.Elements()), "element")+", "+text.Count(len(r.Rules), "rule"))

@@ -3,6 +3,7 @@ package guard
 import (
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"abumi/internal/adapter/client"
@@ -18,41 +19,73 @@ type change struct {
 	files    map[string][]byte // as they would be; nil for one that goes
 	unsure   []string          // files whose content cannot be told exactly
 	findings []conformance.Finding
+	blocking []conformance.Finding
 }
 
 func (g *Guard) beforeTool(ctx context.Context, here *site) {
-	writes, script := g.event.Writes, g.script()
 	if here != nil {
 		here.announce()
-		here.protectCommands(ctx, script)
 	}
-	changes := g.sort(ctx, here, append(writes, script.Writes...))
+	reached := g.reached(ctx, here)
+	if len(reached) > 0 {
+		reached[0].protectCommands(ctx, g.script())
+	}
+	changes := g.sort(ctx, here, slices.Concat(g.event.Writes, g.script().Writes))
 	for _, c := range changes {
 		c.protectFiles(ctx)
 		c.judge(ctx)
 	}
-	// The verdict stands from here on, however long the store takes.
+	// The verdict stands from here on, however long the conversation or the store takes.
+	g.recall()
 	for _, c := range changes {
+		c.noteRefusal(ctx)
 		c.respectLeases(ctx)
 	}
 	if g.denied() {
 		return
 	}
-	for _, c := range changes {
-		c.land(ctx)
-	}
-	if script.Opaque && here != nil {
-		here.watch(ctx, nil)
+	if !g.script().Opaque {
+		reached = nil
 	}
 	for _, c := range changes {
-		if len(c.unsure) > 0 && (!script.Opaque || c.site != here) {
+		if c.land(ctx); len(c.unsure) > 0 && !slices.Contains(reached, c.site) {
 			c.watch(ctx, c.unsure)
 		}
 	}
+	for _, s := range reached {
+		s.watch(ctx, nil)
+	}
 }
 
-// script reads the event's shell command, if it has one.
-func (g *Guard) script() shell.Script {
+// reached returns the projects in which the event's command starts, or to which it turns. None covers another.
+func (g *Guard) reached(ctx context.Context, here *site) []*site {
+	sites := []*site{here}
+	var places []string
+	for _, call := range g.script().Calls {
+		if call.Opaque || PersonsCommand(call) != "" {
+			places = append(places, call.Places()...)
+		}
+	}
+	slices.Sort(places)
+	for _, place := range slices.Compact(places) {
+		if s := g.siteOf(ctx, place); s != nil && !slices.ContainsFunc(sites, func(known *site) bool { return known.covers(s) }) {
+			sites = append(sites, s)
+		}
+	}
+	return slices.DeleteFunc(sites, func(s *site) bool { return s == nil })
+}
+
+// covers reports whether a snapshot of one project has the files of another.
+func (s *site) covers(other *site) bool {
+	if s == nil {
+		return false
+	}
+	inside := s.rel(other.p.Root)
+	return s == other || filepath.IsLocal(inside) && !s.p.Tree.Ignored(inside+"/any file")
+}
+
+// readScript reads the event's shell command, if it has one.
+func (g *Guard) readScript() shell.Script {
 	if g.event.Command == "" {
 		return shell.Script{}
 	}
@@ -73,7 +106,7 @@ func (g *Guard) sort(ctx context.Context, here *site, writes []client.Write) []*
 			here.protectUserFile(ctx, path, content, certainty)
 		}
 		contents[path] = content
-		s := g.siteOf(path)
+		s := g.siteOf(ctx, path)
 		if s == nil {
 			return
 		}
@@ -114,13 +147,16 @@ func (c *change) judge(ctx context.Context) {
 		return
 	}
 	c.findings = report.Findings
-	blocking := slices.DeleteFunc(slices.Clone(c.findings), func(f conformance.Finding) bool { return !c.blocks(f) })
-	if len(blocking) == 0 {
+	c.blocking = slices.DeleteFunc(slices.Clone(c.findings), func(f conformance.Finding) bool { return !c.blocks(f) })
+	if len(c.blocking) == 0 {
 		return
 	}
-	c.say(&c.denials, "this write was refused, and nothing was changed.\n"+list(blocking)+
+	c.say(&c.denials, "this write was refused, and nothing was changed.\n"+list(c.blocking)+
 		"\nMake the change in a way that keeps the rule. If the rule is wrong, call propose_change and tell the user.")
-	for _, f := range perRule(blocking) {
+}
+
+func (c *change) noteRefusal(ctx context.Context) {
+	for _, f := range perRule(c.blocking) {
 		c.remember(issue{Alert: c.raise(ctx, f.Rule, f.Severity, f.File, alert.Blocked), Key: f.Key})
 	}
 }
@@ -130,7 +166,7 @@ func (c *change) land(ctx context.Context) {
 	files := slices.Sorted(maps.Keys(c.files))
 	c.enter(ctx, files)
 	c.worked(files)
-	c.claim(c.files)
+	c.wrote(c.p.Tree, c.files)
 	// A patch inside a shell command arrives twice from some clients.
 	fresh := slices.DeleteFunc(slices.Clone(c.findings), c.isOpen)
 	if len(fresh) > 0 || len(c.findings) > 0 && c.event.Parent == "" {

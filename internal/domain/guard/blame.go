@@ -1,142 +1,97 @@
 package guard
 
 import (
-	"context"
+	"iter"
 	"maps"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"abumi/internal/adapter/git"
-	"abumi/internal/core/tree"
-	"abumi/internal/domain/shell"
+	"abumi/internal/core/conformance"
+	"abumi/internal/core/graph"
 )
 
-// changedSince returns, with its old content, each file that has changed since a
-// snapshot, except what git brought and what another agent wrote.
-func (s *site) changedSince(ctx context.Context, snap snapshot, script shell.Script) (map[string][]byte, error) {
-	suspects := map[string]git.Dirty{}
-	for file := range snap.Files {
-		suspects[file] = git.Dirty{}
-	}
-	if !snap.Only {
-		if err := s.widen(ctx, suspects, snap, script); err != nil {
-			return nil, err
+// blame works out whose doing the changes since a snapshot are.
+type blame struct {
+	*site
+	snapshot
+	changes map[string]changed
+	late    bool     // the tool ended long ago, or never ran
+	named   []string // the changed files that the tool names, and that git did not write
+}
+
+func (s *site) newBlame(snap snapshot, changes map[string]changed, late bool) *blame {
+	b := &blame{site: s, snapshot: snap, changes: changes, late: late}
+	for _, file := range slices.Sorted(maps.Keys(changes)) {
+		if !changes[file].byGit && !late && (snap.Only || snap.Evidence.names(s, file)) {
+			b.named = append(b.named, file)
 		}
 	}
-	old := map[string][]byte{}
-	var files, blobs []string
-	for file, d := range suspects {
-		was, wasDirty := snap.Files[file]
-		switch now := tree.StatFile(s.abs(file)); {
-		case wasDirty && now == was, !wasDirty && now != (tree.Stamp{}) && now.Changed < snap.taken, s.claimedByAnother(file, snap.taken):
-		case was != (tree.Stamp{}):
-			if kept, err := os.ReadFile(s.copyOf(file, was)); err == nil {
-				old[file] = append([]byte{}, kept...)
+	return b
+}
+
+// split returns the findings that are the agent's, and those that may be. The others are somebody else's.
+func (b *blame) split(findings []conformance.Finding) (sure, unsure []conformance.Finding) {
+	for _, f := range findings {
+		switch {
+		case slices.Contains(b.named, f.File), b.spelledOut(f):
+			sure = append(sure, f)
+		case b.mayBeOwn(f.File):
+			unsure = append(unsure, f)
+		}
+	}
+	// A script that can be read, and that accounts for a change, is taken at its word.
+	if !b.Evidence.Blind && len(sure)+len(b.products()) > 0 {
+		return sure, nil
+	}
+	return sure, unsure
+}
+
+// spelledOut reports whether the tool's text holds what breaks the rule, other than for a file that it names.
+func (b *blame) spelledOut(f conformance.Finding) bool {
+	offence := conformance.LineReader(b.p.Tree)(f.File, f.Line)
+	for spec, line := range b.importsOf(f.File) {
+		if line == f.Line {
+			offence = spec
+		}
+	}
+	if b.Evidence.OnlyGit || !b.Evidence.holds(offence) {
+		return false
+	}
+	if b.late || b.changes[f.File].byGit {
+		return b.Evidence.names(b.site, f.File)
+	}
+	for _, file := range b.products() {
+		for spec := range b.importsOf(file) {
+			if spec == offence {
+				return false
 			}
-		case !wasDirty && d.Blob != "":
-			files, blobs = append(files, file), append(blobs, d.Blob)
-		default:
-			old[file] = nil
 		}
 	}
-	if len(blobs) == 0 {
-		return old, nil
-	}
-	contents, err := s.p.Git.Blobs(ctx, blobs)
-	for i, file := range files {
-		old[file] = contents[i]
-	}
-	return old, err
+	return true
 }
 
-// widen adds to suspects what is dirty now or was committed meanwhile, and takes out what git may have written.
-func (s *site) widen(ctx context.Context, suspects map[string]git.Dirty, snap snapshot, script shell.Script) error {
-	dirty, err := s.dirty(ctx)
-	if err != nil || s.p.Git == nil {
-		maps.Copy(suspects, dirty)
-		return err
-	}
-	moves := s.p.Git.MovesSince(ctx, snap.Mark)
-	if moves.Stashed || runsGit(script, "stash") {
-		clear(suspects) // a stash can bring any file, in any state
-		return nil
-	}
-	if moves.Brought || runsGit(script, "pull", "merge", "rebase", "checkout", "switch", "restore", "reset", "cherry-pick", "revert", "am") {
-		// Git leaves a file clean, staged or in conflict, unless it was dirty already.
-		maps.DeleteFunc(dirty, func(file string, d git.Dirty) bool {
-			return d.Staged || d.Unmerged || snap.Files[file] != (tree.Stamp{}) || runsGit(script, "restore", "reset")
-		})
-		clear(suspects)
-		maps.Copy(suspects, dirty)
-		return nil
-	}
-	maps.Copy(suspects, dirty)
-	if n := len(moves.Commits); n > 0 && snap.Mark.Commit != "" {
-		committed, err := s.p.Git.Committed(ctx, snap.Mark.Commit, moves.Commits[n-1][1])
+func (b *blame) importsOf(file string) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		source, err := b.p.Scanner().File(file)
 		if err != nil {
-			return err
+			return
 		}
-		maps.Copy(suspects, s.inProject(committed))
+		for _, edge := range source.Edges {
+			if !yield(edge.Import, edge.Line) {
+				return
+			}
+		}
 	}
-	return nil
 }
 
-func runsGit(script shell.Script, commands ...string) bool {
-	return slices.ContainsFunc(script.Calls, func(c shell.Call) bool {
-		operands := c.Operands("-C", "-c")
-		return c.Program == "git" && len(operands) > 0 && slices.Contains(commands, operands[0])
+// products returns the source files that the tool names and has changed, its own scripts aside.
+func (b *blame) products() []string {
+	return slices.DeleteFunc(slices.Clone(b.named), func(file string) bool {
+		return graph.LanguageOf(file) == nil || slices.Contains(b.Evidence.Scripts, b.abs(file))
 	})
 }
 
-// claim tells other agents' guards in this worktree that these files are this agent's doing.
-func (s *site) claim(files map[string][]byte) {
-	const most = 200
-	for _, file := range slices.Sorted(maps.Keys(files))[:min(len(files), most)] {
-		// Without the claim, another agent is only asked whether the change was its own.
-		_ = keep(guardDir(s.p, "claims", digest(file)), []byte(s.talk.key+" "+digest(string(files[file]))))
-	}
-}
-
-// claimedByAnother reports whether another agent has written the file since a time, or had announced what it now holds.
-func (s *site) claimedByAnother(file string, since int64) bool {
-	claim := guardDir(s.p, "claims", digest(file))
-	key, content, _ := strings.Cut(string(readFile(claim)), " ")
-	if key == "" || key == s.talk.key {
-		return false
-	}
-	return tree.StatFile(claim).Changed >= since || content == digest(string(readFile(s.abs(file))))
-}
-
-// evidence returns the text that could name the files that a command writes: the command, and the scripts that it runs.
-func (s *site) evidence(script shell.Script) string {
-	var all strings.Builder
-	all.WriteString(s.event.Command)
-	for _, w := range slices.Concat(s.event.Writes, script.Writes) {
-		all.WriteString("\n" + filepath.ToSlash(w.Path))
-	}
-	for _, call := range script.Calls {
-		if !call.Opaque {
-			continue
-		}
-		for _, arg := range append(call.Operands(), call.Path) {
-			if !filepath.IsAbs(arg) {
-				arg = filepath.Join(s.event.Dir, arg)
-			}
-			if tree.StatFile(arg).Size <= maxCopy && all.Len() < 8*maxCopy {
-				all.WriteString("\n" + call.String() + "\n" + string(readFile(arg)))
-			}
-		}
-	}
-	return all.String()
-}
-
-// names reports whether evidence holds a file's path, or its name as a word of its own.
-func names(evidence, file string) bool {
-	if strings.Contains(evidence, file) {
-		return true
-	}
-	return slices.ContainsFunc([]string{" ", `"`, "'", "./"}, func(before string) bool { return strings.Contains(evidence, before+path.Base(file)) })
+// mayBeOwn reports whether the tool could have written a file without a sign of it.
+func (b *blame) mayBeOwn(file string) bool {
+	c := b.changes[file]
+	return !b.late && !c.byGit && !c.pending && !b.Evidence.OnlyGit
 }

@@ -2,7 +2,6 @@ package guard
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
-	"abumi/internal/adapter/client"
 	"abumi/internal/core/conformance/baseline"
 	"abumi/internal/domain/alert"
 	"abumi/internal/domain/project"
@@ -30,7 +28,6 @@ type conversation struct {
 	SentBack int              `json:"sentBack,omitempty"`
 	Sites    map[string]*memo `json:"sites,omitempty"`
 
-	key  string
 	file *lockedfile.File
 	read []byte
 }
@@ -43,6 +40,8 @@ type memo struct {
 	Told     []string `json:"told,omitempty"`     // memories
 	Open     []issue  `json:"open,omitempty"`
 	Watches  []string `json:"watches,omitempty"` // the snapshots that are still to be looked at
+
+	Written map[string]written `json:"written,omitempty"`
 }
 
 // issue is a finding that the agent was told of, and that still stands as far as the guard knows.
@@ -66,15 +65,23 @@ func conversationsDir(host *project.Host) (string, error) {
 	return filepath.Join(home, "cache", "conversations"), err
 }
 
+func remembered(host *project.Host, key string) bool {
+	dir, err := conversationsDir(host)
+	if err == nil {
+		_, err = os.Stat(filepath.Join(dir, key))
+	}
+	return err == nil
+}
+
 // openConversation returns a conversation even with an error: one that remembers nothing.
-func openConversation(host *project.Host, e client.Event) (*conversation, error) {
-	c := &conversation{key: digest(e.Client, cmp.Or(e.Session, e.Dir))}
+func openConversation(host *project.Host, key string) (*conversation, error) {
+	c := &conversation{}
 	dir, err := conversationsDir(host)
 	if err == nil {
 		err = os.MkdirAll(dir, 0o700)
 	}
 	if err == nil {
-		c.file, err = lockedfile.OpenFile(filepath.Join(dir, c.key), os.O_RDWR|os.O_CREATE, 0o600)
+		c.file, err = lockedfile.OpenFile(filepath.Join(dir, key), os.O_RDWR|os.O_CREATE, 0o600)
 	}
 	if err == nil {
 		c.read, err = io.ReadAll(c.file)
@@ -92,6 +99,9 @@ func (c *conversation) memoOf(root string) *memo {
 	}
 	if c.Sites[root] == nil {
 		c.Sites[root] = &memo{}
+	}
+	if c.Sites[root].Written == nil {
+		c.Sites[root].Written = map[string]written{}
 	}
 	return c.Sites[root]
 }

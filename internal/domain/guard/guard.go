@@ -6,13 +6,17 @@
 package guard
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
 	"abumi/internal/adapter/client"
+	"abumi/internal/base/process"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/shell"
 )
 
 // voice starts all that the guard says, so that it knows its own words when they come back as a prompt.
@@ -22,8 +26,12 @@ const voice = "abumi: "
 type Guard struct {
 	host  *project.Host
 	event client.Event
-	talk  *conversation    // opened with the first site
+	key   string           // names the conversation
+	talk  *conversation    // nil until it is recalled
 	sites map[string]*site // by root; nil for a project that is not guarded
+
+	script  func() shell.Script // the event's shell command
+	helpers sync.WaitGroup
 
 	mu                               sync.Mutex
 	denials, context, retry, notices []string
@@ -31,12 +39,18 @@ type Guard struct {
 
 // New returns the guard for an event.
 func New(host *project.Host, event client.Event) *Guard {
-	return &Guard{host: host, event: event, sites: map[string]*site{}}
+	g := &Guard{host: host, event: event, key: digest(event.Client, cmp.Or(event.Session, event.Dir)), sites: map[string]*site{}}
+	g.script = sync.OnceValue(g.readScript)
+	return g
 }
 
 // Run handles the event. Outside a project with a record it does nothing.
 func (g *Guard) Run(ctx context.Context) {
-	here := g.siteOf(g.event.Dir)
+	defer g.finish()
+	here := g.siteOf(ctx, g.event.Dir)
+	if g.event.Moment != client.BeforeTool {
+		g.recall()
+	}
 	switch g.event.Moment {
 	case client.BeforeTool:
 		g.beforeTool(ctx, here)
@@ -60,9 +74,49 @@ func (g *Guard) Run(ctx context.Context) {
 			s.close(ctx)
 		}
 	}
+}
+
+// finish also runs after a panic: a lock that is left to the collector would end the process.
+func (g *Guard) finish() {
+	if g.helpers.Wait(); g.talk == nil {
+		return
+	}
 	if err := g.talk.close(); err != nil {
 		g.Fault(err)
 	}
+}
+
+// recall opens the conversation, if it has been in a guarded project. It may wait for a sub-agent's event.
+func (g *Guard) recall() {
+	var guarded []*site
+	for _, s := range g.sites {
+		if s != nil {
+			guarded = append(guarded, s)
+		}
+	}
+	if g.talk != nil || len(guarded) == 0 && !remembered(g.host, g.key) {
+		return
+	}
+	var err error
+	if g.talk, err = openConversation(g.host, g.key); err != nil {
+		g.Fault(err)
+	}
+	for _, s := range guarded {
+		s.memo = g.talk.memoOf(s.p.Root)
+	}
+}
+
+// warmStore opens the store on another core while the rules are checked. Whoever uses it next hears of any error.
+func (g *Guard) warmStore(ctx context.Context, p *project.Project) {
+	g.helpers.Go(func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				g.Fault(fmt.Errorf("a fault in abumi: %v", cause))
+			}
+		}()
+		process.ReserveStack()
+		_, _ = p.Store(ctx)
+	})
 }
 
 // deliver tells the model what has been waiting for an event that reaches it.
@@ -76,7 +130,7 @@ func (g *Guard) deliver(ctx context.Context) {
 		if len(memo.Entering) == 0 {
 			continue
 		}
-		if s := g.siteOf(root); s != nil {
+		if s := g.siteOf(ctx, root); s != nil {
 			s.introduce(ctx)
 		}
 	}

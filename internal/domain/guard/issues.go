@@ -30,9 +30,22 @@ func perRule(findings []conformance.Finding) []conformance.Finding {
 	})
 }
 
+// remember adds an issue, and forgets the oldest of its kind once there are too many to read on every event.
 func (s *site) remember(i issue) {
-	const most = 200
-	s.memo.Open = append(s.memo.Open[max(len(s.memo.Open)-most+1, 0):], i)
+	most := 32
+	if i.Landed {
+		most = 200
+	}
+	s.memo.Open = append(s.memo.Open, i)
+	for at, old := range slices.Backward(s.memo.Open) {
+		if old.Landed != i.Landed {
+			continue
+		}
+		if most--; most < 0 {
+			s.memo.Open = slices.Delete(s.memo.Open, at, at+1)
+			return
+		}
+	}
 }
 
 func (s *site) isOpen(f conformance.Finding) bool {

@@ -30,7 +30,7 @@ func (s *site) others(ctx context.Context, elements []string) []session.Conflict
 	if s.storeDown || len(elements) == 0 {
 		return nil
 	}
-	conflicts, err := session.Conflicts(ctx, s.p, elements, session.Self{Client: s.talk.key})
+	conflicts, err := session.Conflicts(ctx, s.p, elements, session.Self{Client: s.key})
 	s.stored(err)
 	return slices.DeleteFunc(conflicts, func(c session.Conflict) bool {
 		return !slices.ContainsFunc(elements, func(e string) bool { return model.Within(e, c.Element) })
@@ -61,10 +61,13 @@ func (s *site) enter(ctx context.Context, files []string) {
 	db, err := s.p.Store(ctx)
 	if err == nil {
 		err = db.Write(ctx, func(ctx context.Context) (err error) {
-			if s.session, err = s.sessionFor(ctx, files, elements); err == nil {
-				err = session.Touch(ctx, s.p, s.session, files, elements)
+			if s.session, err = session.TouchClient(ctx, s.p, s.key, files, elements); s.session != "" || err != nil {
+				return err
 			}
-			return err
+			if s.session, err = s.openSession(ctx, files[0]); err != nil {
+				return err
+			}
+			return session.Touch(ctx, s.p, s.session, files, elements)
 		})
 	}
 	if !s.stored(err) {
@@ -77,26 +80,14 @@ func (s *site) enter(ctx context.Context, files []string) {
 	}
 }
 
-// sessionFor picks, of the agent's and its sub-agents' sessions, one that holds an element already, or else the newest.
-func (s *site) sessionFor(ctx context.Context, files, elements []string) (string, error) {
-	own, err := session.OfClient(ctx, s.p, s.talk.key)
-	if err != nil {
-		return "", err
-	}
-	if len(own) > 0 {
-		holder := slices.IndexFunc(own, func(candidate session.Session) bool {
-			return slices.ContainsFunc(candidate.Leases, func(held string) bool {
-				return slices.ContainsFunc(elements, func(e string) bool { return model.Within(e, held) })
-			})
-		})
-		return own[max(holder, 0)].ID, nil
-	}
-	task := "Editing " + text.Clip(files[0], 200)
+// openSession starts a session for an agent that has none.
+func (s *site) openSession(ctx context.Context, file string) (string, error) {
+	task := "Editing " + text.Clip(file, 200)
 	if db, err := s.p.Store(ctx); err == nil && s.talk.Task != nil {
 		_ = db.Unseal(s.talk.Task, &task) // sealed under an earlier store, it leaves the plain task
 	}
 	opened, _, err := session.Start(ctx, s.p, session.Request{
-		Agent: s.event.Client, Task: task, Implicit: true, Client: s.talk.key, Connection: session.ClientConnection(s.p),
+		Agent: s.event.Client, Task: task, Implicit: true, Client: s.key, Connection: session.ClientConnection(s.p),
 	})
 	return opened.ID, err
 }
@@ -141,7 +132,7 @@ const startTool = "start_work_session"
 // announce lets the session that the agent is about to start know whose it is.
 func (s *site) announce() {
 	if call := s.event.MCP; call != nil && call.Tool == startTool {
-		if err := session.Announce(s.p, call.Args.String("task"), s.talk.key); err != nil {
+		if err := session.Announce(s.p, call.Args.String("task"), s.key); err != nil {
 			s.Fault(err)
 		}
 	}
@@ -159,6 +150,6 @@ func (s *site) tie(ctx context.Context) {
 		id = regexp.MustCompile(`\bs_[a-z2-7]{12}\b`).FindString(call.Text)
 	}
 	if id != "" {
-		s.stored(session.Tie(ctx, s.p, id, s.talk.key))
+		s.stored(session.Tie(ctx, s.p, id, s.key))
 	}
 }

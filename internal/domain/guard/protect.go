@@ -165,11 +165,9 @@ func PersonsCommand(call shell.Call) string {
 		return ""
 	}
 	words := append(call.Operands("-C", "--directory"), "", "")
-	if words[0] == "sessions" {
-		words[0] = "session"
-	}
+	words[0] = strings.TrimSuffix(words[0], "s") // sessions and changes are aliases
 	switch command := words[0] + " " + words[1]; command {
-	case "change approve", "change reject", "session cancel", "baseline create",
+	case "change approve", "change reject", "session cancel", "baseline create", "baseline prune",
 		"memory verify", "memory edit", "memory retire", "memory restore", "memory erase", "memory withdraw":
 		return command
 	}

@@ -2,15 +2,12 @@ package guard
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
+	"abumi/internal/adapter/client"
 	"abumi/internal/base/cachefile"
-	"abumi/internal/base/diag"
 	"abumi/internal/core/conformance"
 	"abumi/internal/core/record"
 	"abumi/internal/core/rule"
@@ -24,7 +21,7 @@ type site struct {
 	p     *project.Project
 	rec   *record.Record
 	level record.BlockLevel
-	memo  *memo
+	memo  *memo // nil until the conversation is recalled
 
 	session   string        // the one that this event counts for, once it is known
 	alerts    []alert.Alert // new or changed, to be saved
@@ -33,8 +30,8 @@ type site struct {
 
 // siteOf returns the site of the project that holds an absolute path, or nil if
 // it has no record or one that cannot be read.
-func (g *Guard) siteOf(path string) *site {
-	p, err := g.host.Open(existing(project.RealPath(path)))
+func (g *Guard) siteOf(ctx context.Context, path string) *site {
+	p, err := g.host.Open(existing(path))
 	if err != nil {
 		g.Fault(err)
 		return nil
@@ -44,22 +41,21 @@ func (g *Guard) siteOf(path string) *site {
 		return s
 	}
 	g.sites[p.Root] = nil
+	if g.event.Moment == client.BeforeTool && len(g.event.Writes)+len(g.script().Writes) > 0 {
+		g.warmStore(ctx, p)
+	}
 	noteCall(p, g.event.Client)
 	rec, err := p.Record()
 	if err != nil {
 		g.say(&g.notices, "the guard is off until the record is mended:\n"+err.Error())
 		return nil
 	}
-	if g.talk == nil {
-		if g.talk, err = openConversation(g.host, g.event); err != nil {
-			g.Fault(err)
-		}
+	s = &site{Guard: g, p: p, rec: rec}
+	if g.talk != nil {
+		s.memo = g.talk.memoOf(p.Root)
 	}
-	s = &site{Guard: g, p: p, rec: rec, level: rec.Config.Guard, memo: g.talk.memoOf(p.Root)}
-	if level := strings.ToLower(strings.TrimSpace(p.Getenv("ABUMI_GUARD_BLOCK"))); slices.Contains(s.level.Choices(), level) {
-		s.level = record.BlockLevel(level)
-	} else if level != "" {
-		g.say(&g.notices, fmt.Sprintf("ABUMI_GUARD_BLOCK cannot be %q, so the guard blocks at %s: %s", level, s.level, diag.Suggest(level, s.level.Choices())))
+	if s.level, err = rec.Config.Level(p.Getenv); err != nil {
+		g.say(&g.notices, err.Error())
 	}
 	g.sites[p.Root] = s
 	return s
@@ -137,6 +133,14 @@ func keep(file string, data []byte) error {
 		return nil
 	}
 	return cachefile.Write(file, data)
+}
+
+// keepOnce is [keep] for a file whose name tells its content.
+func keepOnce(file string, data func() []byte) error {
+	if _, err := os.Stat(file); err == nil {
+		return nil
+	}
+	return keep(file, data())
 }
 
 // noteCall leaves a mark for [LastCalls]. `abumi doctor` reports a home that cannot be written.

@@ -21,13 +21,16 @@ type snapshot struct {
 	Files map[string]tree.Stamp `json:"files"`          // the zero stamp for one that is missing
 	Only  bool                  `json:"only,omitempty"` // the tool touches no other files than these
 
+	Git      gitUse   `json:"git,omitempty"`
+	Evidence evidence `json:"evidence"`
+
 	taken int64 // by the file system's clock, which also stamps the files
 }
 
 // maxCopy is the size of the largest file that a snapshot keeps.
 const maxCopy = 1 << 20
 
-func (s *site) watchName() string { return digest(s.talk.key, s.event.Call) }
+func (g *Guard) watchName() string { return digest(g.key, g.event.Call) }
 
 func (s *site) copyOf(file string, stamp tree.Stamp) string {
 	version, _ := json.Marshal(stamp) // four numbers
@@ -44,7 +47,7 @@ func (s *site) watch(ctx context.Context, only []string) {
 }
 
 func (s *site) takeSnapshot(ctx context.Context, files []string) error {
-	snap := snapshot{Files: map[string]tree.Stamp{}, Only: files != nil}
+	snap := snapshot{Files: map[string]tree.Stamp{}, Only: files != nil, Git: gitUseOf(s.script()), Evidence: s.gather(s.script())}
 	if !snap.Only {
 		dirty, err := s.dirty(ctx)
 		if err != nil {
@@ -61,10 +64,8 @@ func (s *site) takeSnapshot(ctx context.Context, files []string) error {
 		if stamp == (tree.Stamp{}) || stamp.Size > maxCopy || !s.worthCopying(file) {
 			continue
 		}
-		if kept := s.copyOf(file, stamp); tree.StatFile(kept) == (tree.Stamp{}) {
-			if err := keep(kept, readFile(s.abs(file))); err != nil {
-				return err
-			}
+		if err := keepOnce(s.copyOf(file, stamp), func() []byte { return readFile(s.abs(file)) }); err != nil {
+			return err
 		}
 	}
 	data, err := json.Marshal(snap)

@@ -19,17 +19,16 @@ import (
 	"abumi/internal/domain/brief"
 	"abumi/internal/domain/locate"
 	"abumi/internal/domain/session"
-	"abumi/internal/domain/shell"
 )
 
 // visited returns the sites of all the projects that the conversation has been in.
-func (g *Guard) visited() []*site {
+func (g *Guard) visited(ctx context.Context) []*site {
 	if g.talk == nil {
 		return nil
 	}
 	var sites []*site
 	for _, root := range slices.Sorted(maps.Keys(g.talk.Sites)) {
-		if s := g.siteOf(root); s != nil && s.p.Root == root {
+		if s := g.siteOf(ctx, root); s != nil && s.p.Root == root {
 			sites = append(sites, s)
 		}
 	}
@@ -42,7 +41,7 @@ func (g *Guard) prompt(ctx context.Context, here *site) {
 		return
 	}
 	g.talk.SentBack = 0
-	for _, s := range g.visited() {
+	for _, s := range g.visited(ctx) {
 		s.personSpoke()
 	}
 	prompt := secret.Redact(text.Clip(strings.TrimSpace(g.event.Prompt), 4000))
@@ -86,10 +85,10 @@ const mostSendBacks = 3
 
 func (g *Guard) stop(ctx context.Context) {
 	var sure, unsure []conformance.Finding
-	for _, s := range g.visited() {
+	for _, s := range g.visited(ctx) {
 		// A command may have gone on in the background, or its end may never have been reported.
 		for _, name := range slices.Clone(s.memo.Watches) {
-			s.review(ctx, name, shell.Script{})
+			s.review(ctx, name, true)
 			s.unwatch(name)
 		}
 		standing := s.standing(ctx)
@@ -106,6 +105,9 @@ func (g *Guard) stop(ctx context.Context) {
 	}
 	switch {
 	case len(sure)+len(unsure) == 0:
+		for _, s := range g.visited(ctx) {
+			clear(s.memo.Written)
+		}
 	case g.talk.SentBack >= mostSendBacks:
 		g.say(&g.notices, "the agent has stopped without mending this:\n"+list(append(sure, unsure...)))
 	default:
@@ -120,7 +122,8 @@ func (g *Guard) stop(ctx context.Context) {
 	}
 }
 
-// standing returns the findings in the files of the open issues, and settles the issues that are gone.
+// standing returns the findings in what the agent wrote and in the files of the
+// open issues. It opens those that block and are new, and settles the issues that are gone.
 func (s *site) standing(ctx context.Context) map[baseline.Key]conformance.Finding {
 	var files []string
 	for _, i := range s.memo.Open {
@@ -139,6 +142,11 @@ func (s *site) standing(ctx context.Context) map[baseline.Key]conformance.Findin
 			standing[f.Key] = f
 		}
 	}
+	own := s.lastLook(ctx)
+	for _, f := range own {
+		standing[f.Key] = f
+	}
+	s.open(ctx, slices.DeleteFunc(own, func(f conformance.Finding) bool { return !s.blocks(f) || s.isOpen(f) }), false)
 	s.settle(func(i issue) bool {
 		_, stands := standing[i.Key]
 		return i.Landed && !stands
@@ -147,8 +155,8 @@ func (s *site) standing(ctx context.Context) map[baseline.Key]conformance.Findin
 }
 
 func (g *Guard) end(ctx context.Context) {
-	for _, s := range g.visited() {
-		s.stored(session.ReleaseClient(ctx, s.p, g.talk.key))
+	for _, s := range g.visited(ctx) {
+		s.stored(session.ReleaseClient(ctx, s.p, g.key))
 		s.memo.Entered, s.memo.Entering = nil, nil
 	}
 }

@@ -9,19 +9,22 @@ import (
 // builds count: they run long, and what changes meanwhile is somebody else's doing.
 func harmless(c Call) bool {
 	first := append(c.Operands("-C", "-c", "-m"), "")[0]
-	among := func(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
 	rewrites := c.Has(0, "fix") || c.Has(0, "write") || slices.Contains(c.Args, "-w") || slices.Contains(c.Args, "-fix")
 	switch c.Program {
 	case "git":
-		return among(first, "status diff log show blame grep branch tag add commit push fetch remote config ls-files ls-tree rev-parse rev-list describe shortlog reflog cat-file")
+		return first == "stash" && slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, "list show") }) ||
+			among(first, "status diff log show blame grep branch tag add commit push fetch remote config ls-files ls-tree rev-parse rev-list describe shortlog reflog cat-file")
 	case "go":
 		return among(first, "build test vet list doc env version")
 	case "cargo", "dotnet":
 		return among(first, "build test check clippy tree doc bench") && !rewrites
 	case "npm", "pnpm", "yarn", "bun":
-		return !rewrites && (among(first, "test t ls list view outdated") || slices.Equal(c.Args, []string{"run", "test"}))
+		if first == "run" {
+			first = append(c.Operands(), "", "")[1]
+		}
+		return !rewrites && among(first, "test t build typecheck ls list view outdated")
 	case "make", "mvn", "mvnw", "gradle", "gradlew":
-		return len(c.Operands()) == 1 && among(first, "test check verify")
+		return len(c.Operands()) == 1 && among(first, "test check verify build vet")
 	case "python", "python3":
 		return len(c.Args) > 1 && c.Args[0] == "-m" && among(c.Args[1], "pytest unittest mypy")
 	case "find":
@@ -32,6 +35,10 @@ func harmless(c Call) bool {
 		return !slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, ">") || arg == "inplace" })
 	case "eslint", "golangci-lint", "gofmt":
 		return !rewrites && first != "fmt"
+	case "ruff":
+		return first == "check" && !rewrites
+	case "curl":
+		return !c.Has('o', "output") && !c.Has('O', "remote-name")
 	case "abumi":
 		return among(first, "check graph context plan impact why drift recall remember call doctor version")
 	}

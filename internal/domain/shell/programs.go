@@ -113,7 +113,7 @@ func (r *reader) cat(c Call, input string) string {
 func (r *reader) transfer(c Call) {
 	names := c.Operands()
 	if len(names) < 2 || c.Has('t', "target-directory") {
-		r.script.Opaque = true
+		r.loseTrack()
 		return
 	}
 	last := names[len(names)-1]
@@ -124,7 +124,7 @@ func (r *reader) transfer(c Call) {
 		}
 		switch {
 		case from == "" || isDir(from) || c.Program == "ln":
-			r.script.Opaque = true
+			r.loseTrack()
 			if r.write(client.Opaque(to)); c.Program == "mv" {
 				r.write(client.Remove(from))
 			}
@@ -162,7 +162,7 @@ func (r *reader) editInPlace(c Call) (followed bool) {
 func (r *reader) patch(text string) {
 	writes, err := client.Patch(text)
 	if err != nil || !known(text) || r.dir == "" {
-		r.script.Opaque = true
+		r.loseTrack()
 		return
 	}
 	for _, w := range writes {
@@ -177,11 +177,15 @@ func (r *reader) shell(c Call, input string) {
 	case len(operands) > 0 && c.Has('c', "command"):
 		r.source(operands[0])
 	case len(operands) > 0:
-		r.script.Opaque = !r.runFile(operands[0], true) || r.script.Opaque
+		if !r.runFile(operands[0], true) {
+			r.loseTrack()
+			r.script.Calls[len(r.script.Calls)-1].Opaque = true
+		}
 	case known(input):
 		r.source(input)
 	default: // it may be kept open, and be typed into later
-		r.script.Opaque, r.script.Lingers = true, true
+		r.loseTrack()
+		r.script.Lingers = true
 	}
 }
 
@@ -195,7 +199,9 @@ func (r *reader) runFile(name string, forShell bool) bool {
 	}
 	at := len(r.script.Calls) - 1
 	defer func(dir string, writes int) {
-		r.script.Opaque = r.script.Opaque || len(r.script.Writes) > writes
+		if len(r.script.Writes) > writes {
+			r.loseTrack()
+		}
 		r.script.Calls[at].Opaque = r.script.Opaque
 		r.dir, r.script.Writes = dir, r.script.Writes[:writes]
 	}(r.dir, len(r.script.Writes))

@@ -19,6 +19,8 @@ type Script struct {
 	Writes []client.Write // in order, with absolute paths
 	// Opaque is set if it may write files other than those of Writes.
 	Opaque bool
+	// BeyondGit is set if it is opaque for another reason than git bringing files.
+	BeyondGit bool
 	// Lingers is set if it may leave something running.
 	Lingers bool
 }
@@ -28,6 +30,7 @@ type Call struct {
 	Program string // the last part of its path
 	Args    []string
 	Path    string // the program as it was written
+	Dir     string // where it runs; "" if that is not known
 	Opaque  bool   // it may write files that are not plain to see
 }
 
@@ -53,9 +56,12 @@ type reader struct {
 	depth  int
 }
 
+// loseTrack notes that the script may write files that cannot be named.
+func (r *reader) loseTrack() { r.script.Opaque, r.script.BeyondGit = true, true }
+
 func (r *reader) source(command string) {
 	if len(command) > maxLength || r.depth > maxDepth || nesting(command) > maxNesting {
-		r.script.Opaque = true
+		r.loseTrack()
 		return
 	}
 	r.depth++
@@ -63,7 +69,7 @@ func (r *reader) source(command string) {
 	// A shell runs what comes before a mistake.
 	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(command)) {
 		if err != nil {
-			r.script.Opaque = true
+			r.loseTrack()
 			return
 		}
 		r.statement(stmt, unknown)
@@ -162,7 +168,7 @@ func (r *reader) run(args []string, input string) string {
 	if args = r.unwrap(args); len(args) == 0 {
 		return unknown
 	}
-	call := Call{Program: strings.TrimSuffix(filepath.Base(args[0]), ".exe"), Args: args[1:], Path: args[0]}
+	call := Call{Program: strings.TrimSuffix(filepath.Base(args[0]), ".exe"), Args: args[1:], Path: args[0], Dir: r.dir}
 	at := len(r.script.Calls)
 	r.script.Calls = append(r.script.Calls, call)
 	if output, followed := r.follow(call, input); followed {
@@ -173,6 +179,7 @@ func (r *reader) run(args []string, input string) string {
 	}
 	if !harmless(call) {
 		r.script.Opaque, r.script.Calls[at].Opaque = true, true
+		r.script.BeyondGit = r.script.BeyondGit || call.Git() == "" || call.Git() == "apply"
 	}
 	return unknown
 }
@@ -180,7 +187,12 @@ func (r *reader) run(args []string, input string) string {
 // unwrap takes off the programs that only start another.
 func (r *reader) unwrap(args []string) []string {
 	wrappers := []string{"sudo", "env", "command", "builtin", "exec", "nohup", "setsid", "nice", "time", "timeout", "stdbuf", "xargs", "npx"}
-	for len(args) > 0 && slices.Contains(wrappers, filepath.Base(args[0])) {
+	for len(args) > 0 {
+		if len(args) > 2 && among(args[0], "uv poetry pipenv pdm hatch pnpm") && among(args[1], "run exec") && args[0]+args[1] != "pnpmrun" {
+			args = args[1:] // the second word is then taken off as a wrapper is
+		} else if !slices.Contains(wrappers, filepath.Base(args[0])) {
+			break
+		}
 		wrapper := filepath.Base(args[0])
 		if wrapper == "command" && slices.Contains(args, "-v") {
 			return nil

@@ -142,7 +142,7 @@ func (r *reader) path(name string) string {
 func (r *reader) write(w client.Write) {
 	switch {
 	case w.Path == "":
-		r.script.Opaque = true
+		r.loseTrack()
 	case !strings.HasPrefix(filepath.ToSlash(w.Path), "/dev/"):
 		r.script.Writes = append(r.script.Writes, w)
 	}

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -23,6 +24,7 @@ type agent struct {
 	t     *testing.T
 	name  string
 	calls int
+	dir   string // where it works, if not at the root
 }
 
 func newAgent(t *testing.T, extra string) *agent {
@@ -60,7 +62,7 @@ func (a *agent) raw(payload []byte) string {
 
 func (a *agent) event(name string, fields object) string {
 	a.t.Helper()
-	payload := object{"session_id": a.name, "cwd": a.Root, "hook_event_name": name, "transcript_path": "t.jsonl", "permission_mode": "default"}
+	payload := object{"session_id": a.name, "cwd": cmp.Or(a.dir, a.Root), "hook_event_name": name, "transcript_path": "t.jsonl", "permission_mode": "default"}
 	maps.Copy(payload, fields)
 	data, err := json.Marshal(payload)
 	if err != nil {
@@ -95,7 +97,7 @@ func (a *agent) run(command string, meanwhile ...func()) string {
 	a.t.Helper()
 	return a.tool("Bash", object{"command": command}, func() any {
 		cmd := exec.Command("bash", "-c", command)
-		cmd.Dir = a.Root
+		cmd.Dir = cmp.Or(a.dir, a.Root)
 		cmd.Env = append(os.Environ(), "GIT_AUTHOR_NAME=a", "GIT_AUTHOR_EMAIL=a@example.com", "GIT_COMMITTER_NAME=a", "GIT_COMMITTER_EMAIL=a@example.com")
 		if out, err := cmd.CombinedOutput(); err != nil {
 			a.t.Fatalf("%s: %v\n%s", command, err, out)

@@ -11,6 +11,7 @@ import (
 
 	"abumi/internal/adapter/client"
 	"abumi/internal/adapter/client/roster"
+	"abumi/internal/base/process"
 	"abumi/internal/domain/guard"
 	"abumi/internal/domain/project"
 )
@@ -19,7 +20,7 @@ import (
 const (
 	maxPayload = 64 << 20
 	deadline   = 5 * time.Second
-	storeWait  = time.Second
+	storeWait  = 2 * time.Second
 )
 
 // Main runs `abumi hook` with the arguments after that word, and returns the exit
@@ -67,6 +68,7 @@ func handle(ctx context.Context, wired client.Client, host *project.Host, stdin 
 			err = fmt.Errorf("a fault in abumi: %v", cause)
 		}
 	}()
+	process.ReserveStack()
 	payload, err := io.ReadAll(io.LimitReader(stdin, maxPayload+1))
 	if err != nil {
 		return fmt.Errorf("read the event: %w", err)
