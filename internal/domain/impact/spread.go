@@ -46,8 +46,10 @@ func spread(m *model.Model, g *graph.Graph, c *change) *wave {
 		w.now = append(w.now, &visit{unit: u, element: u.owner})
 	}
 	for ; len(w.now) > 0; w.now, w.later = w.later, nil {
-		for i := 0; i < len(w.now); i++ {
-			w.arrive(w.now[i])
+		for len(w.now) > 0 {
+			next := w.now[0]
+			w.now = w.now[1:]
+			w.arrive(next)
 		}
 	}
 	slices.SortFunc(w.dependents, func(a, b *visit) int {
@@ -57,11 +59,12 @@ func spread(m *model.Model, g *graph.Graph, c *change) *wave {
 }
 
 func (w *wave) arrive(v *visit) {
-	if v.unit == nil {
+	switch {
+	case v.unit == nil:
 		w.flood(v, v.element)
-	} else if v.unit.reached {
+	case v.unit.reached:
 		return
-	} else {
+	default:
 		v.unit.reached, w.files = true, append(w.files, v)
 		w.follow(v, v.unit)
 		if v.unit.isTest() {
