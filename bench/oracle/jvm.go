@@ -12,8 +12,8 @@ import (
 	"abumi/bench/corpus"
 )
 
-// jvmOracles sets a floor on java.base only. Bytecode also names the types
-// that the compiler infers, and their share depends on a library's style.
+// jvmOracles holds Java to all of jdeps's edges between packages. The row without
+// bootstrap calls only shows how much of a shortfall the compiler itself has added.
 func jvmOracles() []oracle {
 	const byPackage, byFile = "jdeps, by package", "jdeps, by file"
 	java := []corpus.Package{
@@ -27,8 +27,8 @@ func jvmOracles() []oracle {
 		corpus.MavenLibrary("org.http4k:http4k-core", "5.32.4.0"),
 	}
 	return []oracle{
-		{language: "java", tool: byPackage, edges: packageEdges(nil), corpora: java},
-		{language: "java", tool: byPackage + ", less javac's bootstrap calls", edges: packageEdges(bootstrapCalls), corpora: java[:1], recall: 0.95},
+		{language: "java", tool: byPackage, edges: packageEdges(nil), corpora: java, recall: 0.95},
+		{language: "java", tool: byPackage + ", less javac's bootstrap calls", edges: packageEdges(bootstrapCalls), corpora: java[:1]},
 		{language: "java", tool: byFile, edges: classFileEdges, corpora: java},
 		{language: "kotlin", tool: byPackage, edges: packageEdges(nil), corpora: kotlin},
 		{language: "kotlin", tool: byFile, edges: classFileEdges, corpora: kotlin},

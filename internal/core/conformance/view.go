@@ -31,8 +31,11 @@ func (e *engine) view(s *graph.Scanner) *view {
 
 // scanAll readies v.graph.
 func (v *view) scanAll(ctx context.Context) (err error) {
-	if v.graph == nil {
-		v.graph, err = v.scanner.All(ctx)
+	if v.graph != nil {
+		return nil
+	}
+	if v.graph, err = v.scanner.All(ctx); err == nil && len(v.places) == 0 { // sized at once, they need not grow
+		v.places, v.ends = make(map[string]*place, len(v.graph.Files)), make(map[*graph.File][]*place, len(v.graph.Files))
 	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"time"
+	"unsafe"
 
 	"abumi/internal/base/cachefile"
 	"abumi/internal/core/scan"
@@ -77,7 +78,7 @@ func (c cache) load(l *scan.Language, sources []*source) []entry {
 	if n < 0 || crc32.ChecksumIEEE(data[:n]) != binary.LittleEndian.Uint32(data[n:]) {
 		return entries
 	}
-	d := decoder{rest: string(data[:n])}
+	d := decoder{rest: unsafe.String(unsafe.SliceData(data), n)} // nothing writes to data again
 	if d.string() != identity() {
 		return entries
 	}

@@ -135,6 +135,7 @@ func (s *Scanner) omitted(l *scan.Language, path string) bool {
 
 func (s *Scanner) list() (map[*scan.Language][]*source, error) {
 	files, err := s.tree.Files()
+	s.sources.Expect(len(files))
 	listed := map[*scan.Language][]*source{}
 	for _, p := range files {
 		if src := s.source(p); src != nil {

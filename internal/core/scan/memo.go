@@ -31,3 +31,12 @@ func (m *Memo[K, V]) Get(key K, compute func(K) V) V {
 	m.values[key] = v
 	return v
 }
+
+// Expect makes room for n keys at once, unless some are known already.
+func (m *Memo[K, V]) Expect(n int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.values == nil {
+		m.values = make(map[K]V, n)
+	}
+}

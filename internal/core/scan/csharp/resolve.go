@@ -44,7 +44,7 @@ func (r *resolver) Resolve(file string, facts *scan.Facts) []scan.Edge {
 	if len(facts.Imports) == 0 {
 		return nil
 	}
-	u, edges := r.unit(file, facts), symbol.Edges{File: file}
+	u, edges := r.unit(file, facts), symbol.NewEdges(file)
 	for scope, ref := range scoped(facts) {
 		if ref.Form&^global >= formType {
 			for _, to := range u.reference(scope, ref) {

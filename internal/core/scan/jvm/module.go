@@ -90,9 +90,13 @@ func (u *unit) nearest(symbols []*symbol.Symbol) []*symbol.Symbol {
 	if len(symbols) < 2 {
 		return symbols
 	}
-	symbols = symbol.Prefer(symbols, u.sees)
-	own := u.buildOf(tree.Parent(u.file))
-	symbols = symbol.Prefer(symbols, func(s *symbol.Symbol) bool { return u.buildOf(tree.Parent(s.File)).dir == own.dir })
-	symbols = symbol.Prefer(symbols, func(s *symbol.Symbol) bool { return own.needs[u.buildOf(tree.Parent(s.File)).name] })
-	return symbol.Prefer(symbol.Nearest(u.file, symbols), func(s *symbol.Symbol) bool { return !inTestSet(s.File) })
+	inOwn := func(s *symbol.Symbol) bool { return u.buildOf(tree.Parent(s.File)).dir == u.build().dir }
+	// As a rule the closest are also the file's own, and then the rest need no look.
+	closest := symbol.Filter(symbol.Nearest(u.file, symbols), func(s *symbol.Symbol) bool { return u.sees(s) && inOwn(s) })
+	if len(closest) == 0 {
+		symbols = symbol.Prefer(symbol.Prefer(symbols, u.sees), inOwn)
+		symbols = symbol.Prefer(symbols, func(s *symbol.Symbol) bool { return u.build().needs[u.buildOf(tree.Parent(s.File)).name] })
+		closest = symbol.Nearest(u.file, symbols)
+	}
+	return symbol.Prefer(closest, func(s *symbol.Symbol) bool { return !inTestSet(s.File) })
 }

@@ -14,7 +14,6 @@ type resolver struct {
 	project   scan.Project
 	index     func() *symbol.Index
 	hierarchy symbol.Hierarchy
-	chosen    scan.Memo[choice, []*symbol.Symbol]
 	builds    scan.Memo[string, *build]
 }
 
@@ -27,7 +26,7 @@ func (r *resolver) Resolve(file string, facts *scan.Facts) []scan.Edge {
 	if len(facts.Imports) == 0 {
 		return nil
 	}
-	u, edges := r.unit(file, facts), symbol.Edges{File: file}
+	u, edges := r.unit(file, facts), symbol.NewEdges(file)
 	for i := range facts.Imports {
 		switch ref := &facts.Imports[i]; ref.Form {
 		case formName, formCall, formMember:

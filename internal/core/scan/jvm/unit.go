@@ -17,6 +17,7 @@ type unit struct {
 	file  string
 	facts *scan.Facts
 	test  bool
+	build func() *build
 
 	wildcards []string        // the packages and types imported on demand
 	roots     []string        // the first segments of its imports
@@ -27,6 +28,7 @@ type unit struct {
 
 func (r *resolver) unit(file string, facts *scan.Facts) *unit {
 	u := &unit{resolver: r, file: file, facts: facts, test: inTestSet(file), used: map[string]bool{}}
+	u.build = sync.OnceValue(func() *build { return r.buildOf(tree.Parent(file)) })
 	u.mentioned = sync.OnceValue(u.mentions)
 	u.ancestors = sync.OnceValue(func() []*symbol.Symbol {
 		return u.hierarchy.Ancestors(symbol.Decode(file, facts.Defines), u.supertypes)
@@ -64,8 +66,8 @@ func (u *unit) simple(name string, form uint8) []*symbol.Symbol {
 	x := u.index()
 	if form != formMember && x.HasNested(name) {
 		for _, base := range u.ancestors() {
-			if found := x.Lookup(base.FullName(), name, (*symbol.Symbol).IsType); len(found) > 0 {
-				return u.choose(found)
+			if found, _ := x.Types(base.FullName(), name); len(found) > 0 {
+				return u.chooseType(found)
 			}
 		}
 	}
@@ -86,14 +88,14 @@ func (u *unit) simple(name string, form uint8) []*symbol.Symbol {
 }
 
 func (u *unit) inScope(scope, name string, form uint8) []*symbol.Symbol {
-	java := path.Ext(u.file) == ".java"
+	if types, only := u.index().Types(scope, name); only && form != formMember || path.Ext(u.file) == ".java" {
+		return symbol.Filter(u.chooseType(types), u.sees)
+	}
 	found := u.index().Lookup(scope, name, func(s *symbol.Symbol) bool {
-		switch {
-		case java:
-			return s.IsType()
-		case form == formMember:
+		switch form {
+		case formMember:
 			return s.Kind == symbol.Extension
-		case form == formCall:
+		case formCall:
 			return s.Kind != symbol.Property
 		}
 		return s.Kind != symbol.Function || strings.ToLower(name[:1]) != name[:1]
@@ -118,9 +120,16 @@ func (u *unit) path(dotted string) []*symbol.Symbol {
 		var name string
 		name, rest, _ = strings.Cut(rest, ".")
 		next := strings.TrimSuffix(dotted[:len(dotted)-len(rest)], ".")
-		// A function may share its name with a package; a type may not.
-		found := x.Lookup(scope, name, func(s *symbol.Symbol) bool { return s.IsType() || rest == "" || !x.HasPrefix(next) })
-		if len(found) > 0 && (scope != "" || rest == "" || found[0].IsType()) {
+		found, only := x.Types(scope, name)
+		if !only {
+			// A function may share its name with a package; a type may not.
+			found = x.Lookup(scope, name, func(s *symbol.Symbol) bool { return s.IsType() || rest == "" || !x.HasPrefix(next) })
+		}
+		switch {
+		case len(found) == 0:
+		case only:
+			return u.chooseType(found)
+		case scope != "" || rest == "" || found[0].IsType():
 			return u.choose(symbol.Prefer(found, func(s *symbol.Symbol) bool {
 				return s.Kind != symbol.Extension || slices.ContainsFunc(s.Bases, func(name string) bool { return u.mentioned()[name] })
 			}))
@@ -135,24 +144,24 @@ func (u *unit) path(dotted string) []*symbol.Symbol {
 // choose narrows symbols of one name to one type, or to the nearest overloads.
 // If the file itself declares one, that is taken to be meant.
 func (u *unit) choose(symbols []*symbol.Symbol) []*symbol.Symbol {
-	if len(symbols) < 2 {
-		return symbols
-	}
-	// Symbols are in the order of their files.
-	if i, own := slices.BinarySearchFunc(symbols, u.file, func(s *symbol.Symbol, file string) int { return strings.Compare(s.File, file) }); own {
+	if i, own := symbol.Search(u.file, symbols); own {
 		return symbols[i : i+1]
 	}
-	types := symbol.Filter(symbols, (*symbol.Symbol).IsType)
-	if len(types) == 0 {
-		return u.nearest(symbols)
+	if types := symbol.Filter(symbols, (*symbol.Symbol).IsType); len(types) > 0 {
+		return u.chooseType(types)
 	}
-	return u.chosen.Get(choice{types[0], tree.Parent(u.file)}, func(choice) []*symbol.Symbol { return u.nearest(types)[:1] })
+	return u.nearest(symbols)
 }
 
-// choice is one among the types of a name, which comes out the same for every file of a folder.
-type choice struct {
-	first *symbol.Symbol
-	dir   string
+// chooseType is [unit.choose] for symbols that are all types.
+func (u *unit) chooseType(types []*symbol.Symbol) []*symbol.Symbol {
+	if len(types) < 2 {
+		return types
+	}
+	if i, own := symbol.Search(u.file, types); own {
+		return types[i : i+1]
+	}
+	return u.nearest(types)[:1]
 }
 
 // supertypes returns the project's types that s extends or implements.
@@ -164,8 +173,8 @@ func (u *unit) supertypes(s *symbol.Symbol) []*symbol.Symbol {
 	for _, base := range s.Bases {
 		for _, full := range u.spellings(s.Scope, base) {
 			scope, name := symbol.Split(full)
-			if found := u.index().Lookup(scope, name, (*symbol.Symbol).IsType); len(found) > 0 {
-				types = append(types, u.choose(found)...)
+			if found, _ := u.index().Types(scope, name); len(found) > 0 {
+				types = append(types, u.chooseType(found)...)
 				break
 			}
 		}

@@ -20,7 +20,7 @@ func (r *resolver) Resolve(file string, facts *scan.Facts) []scan.Edge {
 	if len(facts.Imports) == 0 {
 		return nil
 	}
-	s, edges := &search{resolver: r, known: map[binding]meaning{}}, &symbol.Edges{File: file}
+	s, edges := &search{resolver: r, known: map[binding]meaning{}}, symbol.NewEdges(file)
 	s.collect(r.locate(file), edges)
 	return edges.List()
 }

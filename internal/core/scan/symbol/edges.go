@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"sync"
 
 	"abumi/internal/core/scan"
 )
@@ -30,10 +31,25 @@ func Folder(member *Symbol) Place {
 
 // Edges gathers the edges of one file. None leads to the file itself.
 type Edges struct {
-	File string
 	Test bool // the edges that are now being added stand in code for tests
 
+	file             string
 	written, implied []scan.Edge
+	first            map[[2]string]int // by target and outside package, the edge that stands for later uses
+}
+
+// spare holds the Edges that have been listed. Most references repeat a place, so gathering takes far more room than the result.
+var spare sync.Pool
+
+// NewEdges starts on a file.
+func NewEdges(file string) *Edges {
+	e, ok := spare.Get().(*Edges)
+	if !ok {
+		e = &Edges{first: map[[2]string]int{}}
+	}
+	clear(e.first)
+	*e = Edges{file: file, written: e.written[:0], implied: e.implied[:0], first: e.first}
+	return e
 }
 
 // Import adds the edge of a written import.
@@ -44,10 +60,10 @@ func (e *Edges) Import(i *scan.Import, to Place) { e.written = e.add(e.written, 
 func (e *Edges) Use(i *scan.Import, to Place) { e.implied = e.add(e.implied, i, to) }
 
 func (e *Edges) add(list []scan.Edge, i *scan.Import, to Place) []scan.Edge {
-	if to.Target == e.File {
+	if to.Target == e.file {
 		return list
 	}
-	edge := i.Edge(e.File)
+	edge := i.Edge(e.file)
 	edge.Test = e.Test
 	edge.Target, edge.Anchor, edge.External, edge.Unresolved = to.Target, to.Anchor, to.External, to.Target == "" && to.External == ""
 	if to.External != "" && to.Name != "" {
@@ -56,26 +72,32 @@ func (e *Edges) add(list []scan.Edge, i *scan.Import, to Place) []scan.Edge {
 	return append(list, edge)
 }
 
-// List returns the edges in source order.
+// List returns the edges in source order. e must not be used again.
 func (e *Edges) List() []scan.Edge {
-	list := e.written
-	first := make(map[Place]int, len(list)+len(e.implied))
-	for i, edge := range slices.Backward(list) {
-		to := Place{Target: edge.Target, External: edge.External}
-		if later, ok := first[to]; !edge.Test || !ok || list[later].Test {
-			first[to] = i
+	defer spare.Put(e)
+	for i := range e.written {
+		if e.standIn(&e.written[i]) == nil {
+			e.first[[2]string{e.written[i].Target, e.written[i].External}] = i
 		}
 	}
-	for _, edge := range e.implied {
-		to := Place{Target: edge.Target, External: edge.External}
-		if i, ok := first[to]; ok && !edge.Unresolved && (edge.Test || !list[i].Test) {
-			list[i].Names = append(list[i].Names, edge.Names...)
+	for i := range e.implied {
+		edge := &e.implied[i]
+		if earlier := e.standIn(edge); earlier != nil && !edge.Unresolved {
+			earlier.Names = append(earlier.Names, edge.Names...)
 			continue
 		}
-		first[to], list = len(list), append(list, edge)
+		e.first[[2]string{edge.Target, edge.External}], e.written = len(e.written), append(e.written, *edge)
 	}
-	slices.SortStableFunc(list, func(a, b scan.Edge) int {
+	slices.SortStableFunc(e.written, func(a, b scan.Edge) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
-	return list
+	return append([]scan.Edge(nil), e.written...)
+}
+
+// standIn returns the edge that already says what this one would, or nil.
+func (e *Edges) standIn(edge *scan.Edge) *scan.Edge {
+	if i, ok := e.first[[2]string{edge.Target, edge.External}]; ok && (edge.Test || !e.written[i].Test) {
+		return &e.written[i]
+	}
+	return nil
 }

@@ -14,7 +14,8 @@ import (
 type Index struct {
 	Files []string // those that could be read, in byte order
 
-	symbols  map[key][]*Symbol
+	symbols  map[key][]*Symbol    // each list in the order of its files
+	mixed    map[key]bool         // the names that stand for more than types
 	packages map[string][]*Symbol // one symbol for each folder that adds to the package
 	parents  map[string]bool      // the packages, and every prefix of one
 	nested   map[string]bool      // the simple names of nested types
@@ -25,7 +26,10 @@ type key struct{ scope, name string }
 
 // NewIndex reads the facts of every file with one of the extensions.
 func NewIndex(p scan.Project, extensions ...string) *Index {
-	x := &Index{symbols: map[key][]*Symbol{}, packages: map[string][]*Symbol{}, parents: map[string]bool{}, nested: map[string]bool{}}
+	x := &Index{
+		symbols: map[key][]*Symbol{}, mixed: map[key]bool{},
+		packages: map[string][]*Symbol{}, parents: map[string]bool{}, nested: map[string]bool{},
+	}
 	x.members = sync.OnceValue(x.memberNames)
 	folders := map[key]bool{}
 	for _, file := range p.Sources(extensions...) {
@@ -49,7 +53,9 @@ func NewIndex(p scan.Project, extensions ...string) *Index {
 				}
 			}
 			k := key{s.Scope, s.Name}
-			x.symbols[k] = append(x.symbols[k], s)
+			if x.symbols[k] = append(x.symbols[k], s); !s.IsType() {
+				x.mixed[k] = true
+			}
 		}
 	}
 	return x
@@ -77,6 +83,16 @@ func (x *Index) memberNames() map[key]bool {
 // Lookup returns the symbols called name in scope that keep accepts.
 func (x *Index) Lookup(scope, name string, keep func(*Symbol) bool) []*Symbol {
 	return Filter(x.symbols[key{scope, name}], keep)
+}
+
+// Types returns the types called name in scope, and whether nothing else is. If
+// nothing is, its cost does not grow with the number of files that declare one.
+func (x *Index) Types(scope, name string) (types []*Symbol, only bool) {
+	k := key{scope, name}
+	if x.mixed[k] {
+		return Filter(x.symbols[k], (*Symbol).IsType), false
+	}
+	return slices.Clip(x.symbols[k]), true
 }
 
 // Package returns a symbol for each folder that declares something directly in the package.
@@ -108,6 +124,7 @@ func Prefer(symbols []*Symbol, keep func(*Symbol) bool) []*Symbol {
 }
 
 // Nearest returns the symbols whose files share the most leading folders with from.
+// They must be in the order of their files, as the index gives them.
 func Nearest(from string, symbols []*Symbol) []*Symbol {
 	shared := func(s *Symbol) int {
 		n := 0
@@ -116,9 +133,21 @@ func Nearest(from string, symbols []*Symbol) []*Symbol {
 		}
 		return strings.Count(from[:n], "/")
 	}
-	most := 0
-	for _, s := range symbols {
-		most = max(most, shared(s))
+	start, _ := Search(from, symbols)
+	most, end := 0, start
+	for _, neighbour := range symbols[max(start-1, 0):min(start+1, len(symbols))] {
+		most = max(most, shared(neighbour))
 	}
-	return Filter(symbols, func(s *Symbol) bool { return shared(s) == most })
+	for start > 0 && shared(symbols[start-1]) == most {
+		start--
+	}
+	for end < len(symbols) && shared(symbols[end]) == most {
+		end++
+	}
+	return symbols[start:end:end]
+}
+
+// Search returns the position of the first symbol that file declares, or where that would stand.
+func Search(file string, symbols []*Symbol) (i int, found bool) {
+	return slices.BinarySearchFunc(symbols, file, func(s *Symbol, file string) int { return strings.Compare(s.File, file) })
 }

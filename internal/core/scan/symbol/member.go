@@ -57,7 +57,8 @@ func (x *Index) Applicable(extensions []*Symbol, mentions func(name string) bool
 }
 
 func (x *Index) hasType(scope, name string) bool {
-	return len(x.Lookup(scope, name, (*Symbol).IsType)) > 0
+	types, _ := x.Types(scope, name)
+	return len(types) > 0
 }
 
 // standardMember lists what the standard libraries of Kotlin and .NET offer on everyday values.
