@@ -13,6 +13,7 @@ from scipy.optimize import minimize
 
 FILE_SHARE = 0.5  # how much the files count beside the folders
 SHRINK = 2e-3
+FROM_HISTORY = 7  # the last signs
 
 
 def load(path):
@@ -61,4 +62,6 @@ if __name__ == "__main__":
     weights = fit(windows)
     for path, window in zip(sys.argv[1:], windows):
         print(path, "hit@1 %.3f hit@3 %.3f" % hits(window, weights))
-    print(" ".join("%.2f" % w for w in weights))
+    bare = fit([(*window[:3], window[3][:, :, :-FROM_HISTORY].copy()) for window in windows])
+    print("with history:", *("%.2f" % w for w in weights))
+    print("without:", *("%.2f" % w for w in bare))

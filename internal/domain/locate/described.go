@@ -19,16 +19,16 @@ type descriptions struct {
 	index    search.Index[string]
 }
 
-// addDescribed credits the elements whose names and descriptions fit, in words or in meaning.
-func (t *tally) addDescribed(ctx context.Context, p *project.Project, subject, task string) {
-	const most, sureAt = 10, 0.25
+// searchModel returns the ids of the elements whose names and descriptions fit, in words or in meaning.
+func searchModel(ctx context.Context, p *project.Project, m *model.Model, subject, task string) []search.Hit[string] {
+	const most = 10
 	type key struct{ root string }
 	d := project.Keep(p.Host, key{p.Root}, func() *descriptions { return &descriptions{passages: map[string]string{}} })
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.follow(t.model)
+	d.follow(m)
 	query := search.Query[string]{Text: subject, Limit: most}
-	if vectors := vectorsOf(p, t.model); len(vectors) > 0 {
+	if vectors := vectorsOf(p, m); len(vectors) > 0 {
 		for id, v := range vectors {
 			d.index.SetVector(id, v)
 		}
@@ -37,16 +37,19 @@ func (t *tally) addDescribed(ctx context.Context, p *project.Project, subject, t
 		defer cancel()
 		query.Meaning, _ = p.Meaning(ctx, task) // without it, words rank
 	}
-	for _, hit := range d.index.Search(query) {
+	return d.index.Search(query)
+}
+
+func (t *tally) addDescribed(hits []search.Hit[string]) {
+	// A description that has all of a task's words is about as good as the code's certainty.
+	const weight, sureAt = 2, 0.25
+	for _, hit := range hits {
 		// Without a description there is only the name, which the code's folders have too.
 		if e := t.model.ByID(hit.Key); hit.Score >= search.Relevant && (e.Description+e.Technology != "" || len(e.Code) == 0) {
-			t.add(e, describedWeight*hit.Score, hit.Score >= sureAt)
+			t.add(e, weight*hit.Score, hit.Score >= sureAt)
 		}
 	}
 }
-
-// describedWeight makes a description that has all of a task's words about as good as the code's certainty.
-const describedWeight = 2
 
 func (d *descriptions) follow(m *model.Model) {
 	for id := range d.passages {

@@ -9,11 +9,13 @@ import (
 	"context"
 	"slices"
 
+	"abumi/internal/base/parallel"
 	"abumi/internal/base/text"
 	"abumi/internal/core/model"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/locate/code"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/search"
 )
 
 // Places is where a task probably leads. It is empty if nothing fits.
@@ -49,17 +51,27 @@ func Task(ctx context.Context, p *project.Project, task string) (Places, error) 
 		return Places{}, err
 	}
 	task = text.Clip(task, longestTask)
-	index, err := code.Open(ctx, p)
-	if err != nil {
+	t := tally{model: rec.Model, elements: map[*model.Element]float64{}, files: map[string]float64{}, sure: map[*model.Element]bool{}}
+	subject := subjectOf(task)
+	if subject == "" { // most prompts that are mere talk end here, without the index
+		t.addNamed(p, new(code.Index), task)
+		return t.places(p.Tree), nil
+	}
+	var (
+		described []search.Hit[string]
+		found     finding
+	)
+	jobs := []func(){
+		func() { described = searchModel(ctx, p, rec.Model, subject, task) },
+		func() { found, err = searchCode(ctx, p, task) },
+	}
+	if parallel.Each(len(jobs), func(i int) { jobs[i]() }); err != nil {
 		return Places{}, err
 	}
-	t := tally{model: rec.Model, elements: map[*model.Element]float64{}, files: map[string]float64{}, sure: map[*model.Element]bool{}}
-	t.addNamed(p, index, task)
-	if subject := subjectOf(task); subject != "" {
-		t.addDescribed(ctx, p, subject, task)
-		t.addSessions(ctx, p, subject)
-		t.addCode(index, task)
-	}
+	t.addNamed(p, found.index, task)
+	t.addDescribed(described)
+	t.addSessions(ctx, p, subject)
+	t.addCode(found)
 	return t.places(p.Tree), nil
 }
 
@@ -100,18 +112,23 @@ func (t *tally) places(files tree.Tree) Places {
 	others := slices.DeleteFunc(slices.Clone(t.model.Elements()), func(e *model.Element) bool { return t.elements[e] == 0 || slices.Contains(t.named, e) })
 	slices.SortStableFunc(others, func(a, b *model.Element) int { return cmp.Compare(t.elements[b], t.elements[a]) })
 	places.clear = min(len(t.named), mostClear)
-	for i, e := range others {
+	open := !slices.ContainsFunc(t.named, hasCode) // whether what is not named may be clear too
+	for _, e := range others {
 		evidence, best := t.elements[e], t.elements[others[0]]
 		if evidence < worthNaming*best {
 			break
 		}
 		places.Elements = append(places.Elements, Place{e, evidence / (1 + best)})
-		if len(t.named) == 0 && i == places.clear && i < mostClear && t.sure[e] && best >= clearAt && evidence >= nearBest*best && isLeasable(e) {
+		if open && places.clear == len(places.Elements)-1 && places.clear < mostClear && t.sure[e] && best >= clearAt && evidence >= nearBest*best && isLeasable(e) {
 			places.clear++
 		}
 	}
 	places.Files = t.likeliestFiles(files, places.Clear())
 	return places
+}
+
+func hasCode(e *model.Element) bool {
+	return len(e.Code) > 0 || slices.ContainsFunc(e.Children, hasCode)
 }
 
 // isLeasable is false for a person and for a whole system, on which a lease would stop everyone.

@@ -102,8 +102,9 @@ func TestWhereTasksLead(t *testing.T) {
 func TestClear(t *testing.T) {
 	f := projecttest.New(t, shop)
 	for task, want := range map[string]string{
-		"thanks": "", "run the tests": "", "what time is it": "", "テストを実行してください": "", "look at the shop": "", "that was slow": "",
-		"the connection pool leaks":                        "shop.store",
+		"thanks": "", "run the tests": "", "what time is it": "", "テストを実行してください": "", "look at the shop": "", "that was slow": "", "pool?": "",
+		"fix the pool":              "shop.store",
+		"the connection pool leaks": "shop.store",
 		"move a query from shop.service to store/users.go": "shop.service shop.store",
 		"in shop.gateway, change shop.gateway.handlers":    "shop.gateway.handlers",
 	} {

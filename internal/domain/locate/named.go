@@ -23,8 +23,7 @@ const (
 
 // addNamed finds the elements and paths that a task names.
 func (t *tally) addNamed(p *project.Project, index *code.Index, task string) {
-	words := wordsOf(task)
-	for _, word := range words {
+	for _, word := range wordsOf(task) {
 		if !strings.ContainsAny(word, `./\`) {
 			continue
 		}
@@ -34,7 +33,12 @@ func (t *tally) addNamed(p *project.Project, index *code.Index, task string) {
 			t.addPath(p, index, word)
 		}
 	}
-	sentence := " " + strings.ToLower(strings.Join(words, " ")) + " "
+	t.addNames(task)
+}
+
+// addNames finds the elements that a task has by a name or key that no other bears.
+func (t *tally) addNames(task string) {
+	sentence := sentenceOf(task)
 	bearers := map[string][]*model.Element{}
 	var names []string
 	for _, e := range t.model.Elements() {
@@ -52,7 +56,8 @@ func (t *tally) addNamed(p *project.Project, index *code.Index, task string) {
 		case isOutright(name, task):
 			t.name(e)
 		case subjectOf(name) == "":
-		case isPointedAt(name, sentence) || !strings.Contains(strings.ToLower(strings.Join(e.Code, " ")), strings.ToLower(name)):
+		case isPointedAt(name, sentence), strings.EqualFold(name, subjectOf(task)),
+			!strings.Contains(strings.ToLower(strings.Join(e.Code, " ")), strings.ToLower(name)):
 			t.add(e, plainName, true)
 		default: // the code has counted the word already, as a folder's name
 			t.add(e, plainName/6, false)
@@ -139,6 +144,11 @@ func wordsOf(task string) []string {
 		words[i] = strings.TrimRight(strings.TrimLeft(word, "([*@"), ")]*.:!?")
 	}
 	return words
+}
+
+// sentenceOf returns a task's words in lower case, each between spaces.
+func sentenceOf(task string) string {
+	return " " + strings.ToLower(strings.Join(wordsOf(task), " ")) + " "
 }
 
 func isASCII(s string) bool { return utf8.RuneCountInString(s) == len(s) }

@@ -20,7 +20,7 @@ try keep let want need think know see look show tell say said give get got take 
 explain summarize describe review check verify finish start run rerun work fix add change update remove undo revert redo
 write open option choice conversation commit push pull merge rebase branch ship pr diff test build lint fail pass broken bug issue problem mistake
 code file line thing one other another all everything anything something nothing it more less way up down out over off
-new old same like only too really actually much many far m d
+read docs hold bit current new old same like only too really actually much many far m d
 テスト 実行 続 願 了解 確認 修正 追加 変更 今日 今 何 何時 時間 大丈夫 説明 コミット プッシュ ビルド 一度 進 直 教 下 見`
 
 var everyday = sync.OnceValue(func() map[string]bool {

@@ -16,6 +16,8 @@ import (
 const (
 	// mostCommits is how far back the index looks.
 	mostCommits = 4000
+	// enoughCommits is how many commits of source it takes for history to have its full weight.
+	enoughCommits = 100
 	// sweeping is the number of source files past which a commit says nothing of any one of them.
 	sweeping = 40
 	// Of a message, this many characters count.

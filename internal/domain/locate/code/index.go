@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"abumi/internal/base/parallel"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/search"
 )
@@ -81,15 +82,12 @@ func (x *Index) follow(ctx context.Context, p *project.Project) error {
 	if p.Hurry != 0 && len(paths) > smallProject {
 		return nil
 	}
-	var (
-		reading    sync.WaitGroup
-		newCommits bool
-	)
-	if p.Hurry == 0 {
-		reading.Go(func() { newCommits = x.known.followHistory(ctx, p) })
+	var newFiles, newCommits bool
+	jobs := []func(){
+		func() { newFiles, err = x.known.followFiles(ctx, p, paths) },
+		func() { newCommits = p.Hurry == 0 && x.known.followHistory(ctx, p) },
 	}
-	newFiles, err := x.known.followFiles(ctx, p, paths)
-	if reading.Wait(); newFiles || newCommits {
+	if parallel.Each(len(jobs), func(i int) { jobs[i]() }); newFiles || newCommits {
 		x.links, x.unsaved = nil, true
 		x.known.retell(x.linked())
 	}

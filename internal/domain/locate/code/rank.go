@@ -21,7 +21,8 @@ func (x *Index) Rank(task string) []Likely {
 		most        = 300
 		leastChance = 1e-4
 	)
-	e, w := x.Evidence(task), weights()
+	e := x.Evidence(task)
+	w := weights(e.history)
 	files, best, total := make([]Likely, len(e.Paths)), math.Inf(-1), 0.0
 	for i := range e.Signs {
 		files[i].Path = e.Paths[i]
@@ -67,6 +68,12 @@ func (x *Index) Presence(words string) Presence {
 		return held
 	}
 	return Presence{Text: most(k.Text, k.Messages), Names: most(k.Declared, k.Subjects), Path: most(k.Names, k.Folders)}
+}
+
+// Knows reports whether the code, tests aside, or a commit's message has a word.
+func (x *Index) Knows(word string) bool {
+	in := x.Presence(word)
+	return in.Text+in.Path > 0
 }
 
 // Called returns the files that have this name, or whose path ends in it.

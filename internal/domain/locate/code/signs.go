@@ -12,9 +12,8 @@ import (
 // The signs that a file is where a task leads. Those named "in" are BM25, and those named "best"
 // are its share of the best that any file has.
 const (
-	busyLately = iota // it was changed of late
-	importing         // it imports much of the project
-	aside             // see [file]
+	importing = iota // it imports much of the project
+	aside            // see [file]
 
 	bestText
 	bestDeclared
@@ -22,19 +21,21 @@ const (
 	bestName
 	inFolder
 	bestFolder
-	inSubjects
-	bestSubjects
 	bestPhrase // it has two of the task's words as one identifier
 
-	likeCommits // commits like the task changed it
-	sameCommits // commits with all of the task's words did
-
-	folderBusy
 	folderShare // many files beside it fit
-	commitShare // its share of all that likeCommits gave
 	folderText  // one file beside it fits well
 	importerText
 	testText
+
+	// The rest come from history. fit.py counts them from the end.
+	busyLately
+	folderBusy
+	inSubjects
+	bestSubjects
+	likeCommits // commits like the task changed it
+	commitShare // its share of all that likeCommits gave
+	sameCommits // commits with all of the task's words changed it
 
 	signCount
 )
@@ -46,6 +47,8 @@ type Signs [signCount]float64
 type Evidence struct {
 	Paths []string
 	Signs []Signs
+
+	history float64 // from 0 for none to 1 for enough to rely on
 }
 
 // Evidence returns what [Index.Rank] weighs, which is also what its weights are fitted to.
@@ -53,7 +56,7 @@ func (x *Index) Evidence(task string) Evidence {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	k, l := &x.known, x.linked()
-	e := Evidence{Paths: l.paths, Signs: slices.Clone(l.prior)}
+	e := Evidence{Paths: l.paths, Signs: slices.Clone(l.prior), history: min(1, float64(k.Messages.Len())/enoughCommits)}
 	var analyzer search.Analyzer
 	query := analyzer.AnalyzeCode(task)
 	e.addWords(l, k.Text, query, bestText, bestText)
