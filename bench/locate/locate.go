@@ -68,9 +68,11 @@ func (s suite) run(ctx context.Context, out io.Writer, names []string) (err erro
 			names = append(names, entry.Name())
 		}
 	}
-	fmt.Fprint(out, "### From a commit's subject to its folders\n\nA pair is hit@1 / hit@3.\n\n",
-		"| Repository (folders) | Busiest folders | BM25 by folder | Files and commits, summed | abumi | Nothing fits | Clear, and right | Chat taken for a task |\n",
-		"|---|--:|--:|--:|--:|--:|--:|--:|\n")
+	if s.signs == "" {
+		fmt.Fprint(out, "### From a commit's subject to its folders\n\nA pair is hit@1 / hit@3.\n\n",
+			"| Repository (folders) | Busiest folders | BM25 by folder | Files and commits, summed | abumi | Nothing fits | Clear, and right | Chat taken for a task |\n",
+			"|---|--:|--:|--:|--:|--:|--:|--:|\n")
+	}
 	for _, name := range names {
 		if err := s.measure(ctx, out, name); err != nil {
 			return fmt.Errorf("%s: %w", name, err)

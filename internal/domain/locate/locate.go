@@ -135,12 +135,12 @@ func hasCode(e *model.Element) bool {
 func isLeasable(e *model.Element) bool { return e.Kind != model.System && e.Kind != model.Person }
 
 // likeliestFiles favours the files of the elements that the task clearly points to.
-func (t *tally) likeliestFiles(files tree.Tree, clear []*model.Element) []string {
+func (t *tally) likeliestFiles(files tree.Tree, sure []*model.Element) []string {
 	const most, favour, worthNaming = 12, 4, 0.03
 	var paths []string
 	for file := range t.files {
 		owner := t.model.OwnerOf(file)
-		if owner != nil && slices.ContainsFunc(clear, func(e *model.Element) bool { return model.Within(owner.ID, e.ID) }) {
+		if owner != nil && slices.ContainsFunc(sure, func(e *model.Element) bool { return model.Within(owner.ID, e.ID) }) {
 			t.files[file] *= favour
 		}
 		paths = append(paths, file)
