@@ -40,7 +40,16 @@ func newLocal(id, dir string) *local { return &local{id: id, dir: dir} }
 
 func (l *local) ID() string { return l.id }
 
-// Embed spreads the texts over half the processors, and leaves the rest to the user's own work.
+// shares returns how many texts to embed at once, and the workers for each. Somebody waits for one
+// or two texts, so they get every processor. A batch leaves half to the user's own work.
+func shares(texts, processors int) (atOnce, workers int) {
+	const awaited = 2
+	if texts > awaited {
+		return max(1, processors/2), 1
+	}
+	return awaited, max(1, processors/max(1, texts))
+}
+
 func (l *local) Embed(ctx context.Context, texts []string) ([]vector.Vector, error) {
 	weights, err := os.Open(filepath.Join(l.dir, weightsFile))
 	if err != nil {
@@ -52,13 +61,14 @@ func (l *local) Embed(ctx context.Context, texts []string) ([]vector.Vector, err
 	}
 	vectors := make([]vector.Vector, len(texts))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(1, runtime.GOMAXPROCS(0)/2))
+	atOnce, workers := shares(len(texts), runtime.GOMAXPROCS(0))
+	group.SetLimit(atOnce)
 	for i, text := range texts {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			state, err := l.model.Encode(weights, l.tokens(text))
+			state, err := l.model.Encode(weights, l.tokens(text), workers)
 			if err != nil {
 				return l.failure(err)
 			}

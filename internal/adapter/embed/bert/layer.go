@@ -2,12 +2,40 @@ package bert
 
 import (
 	"math"
-	"slices"
+
+	"abumi/internal/base/parallel"
 )
 
-// transform returns the next states of the wanted tokens, which attend to all.
-func (m *Model) transform(l *layer, wanted, all matrix) matrix {
-	x := l.mix.apply(m.attend(l.query.apply(wanted), l.key.apply(all), l.value.apply(all)))
+// advance takes the states of the first tokens, as many as are wanted, through a layer.
+func (m *Model) advance(l *layer, x matrix, wanted, workers int) {
+	keys, values := newMatrix(x.rows, x.columns), newMatrix(x.rows, x.columns)
+	inBands(x.rows, workers, func(first, rows int) {
+		l.key.applyTo(keys.band(first, rows), x.band(first, rows))
+		l.value.applyTo(values.band(first, rows), x.band(first, rows))
+	})
+	inBands(wanted, workers, func(first, rows int) {
+		band := x.band(first, rows)
+		copy(band.data, m.transform(l, band, keys, values).data)
+	})
+}
+
+// inBands shares rows among workers, as far as each gets enough to be worth waking.
+func inBands(rows, workers int, do func(first, rows int)) {
+	const fewestRows = 3 * tileStates
+	bands := min(workers, rows/fewestRows)
+	if bands < 2 {
+		do(0, rows)
+		return
+	}
+	size := roundUp((rows+bands-1)/bands, tileStates)
+	parallel.Each(roundUp(rows, size)/size, func(i int) { do(i*size, min(size, rows-i*size)) })
+}
+
+func roundUp(n, step int) int { return (n + step - 1) / step * step }
+
+// transform returns the next states of some tokens, given the keys and values of all.
+func (m *Model) transform(l *layer, wanted, keys, values matrix) matrix {
+	x := l.mix.apply(m.attend(l.query.apply(wanted), keys, values))
 	x.add(wanted)
 	l.afterAttention.apply(x)
 
@@ -25,7 +53,7 @@ func (m *Model) transform(l *layer, wanted, all matrix) matrix {
 // bfloat16, the precision that the model was published in, so that one kernel does all the work.
 func (m *Model) attend(queries, keys, values matrix) matrix {
 	size, tokens := m.config.Hidden/m.config.Heads, keys.rows
-	padded := (tokens + lanes - 1) / lanes * lanes // the padding stays zero
+	padded := roundUp(tokens, lanes) // the padding stays zero
 	headKeys, headValues := newWeights(tokens, size), newWeights(size, padded)
 	scores, out := newMatrix(queries.rows, padded), newMatrix(queries.rows, queries.columns)
 	for start := 0; start < m.config.Hidden; start += size {
@@ -46,7 +74,12 @@ func (m *Model) attend(queries, keys, values matrix) matrix {
 }
 
 func (m *Model) softmax(row []float32, scale float32) {
-	largest, sum := slices.Max(row), float32(0)
+	largest, sum := row[0], float32(0)
+	for _, x := range row {
+		if x > largest { // several times faster than max, which must pass on a NaN
+			largest = x
+		}
+	}
 	for i, x := range row {
 		row[i] = m.exp.at((x - largest) * scale)
 		sum += row[i]
@@ -64,9 +97,13 @@ type linear struct {
 
 func (l linear) apply(x matrix) matrix {
 	y := newMatrix(x.rows, l.weights.rows)
+	l.applyTo(y, x)
+	return y
+}
+
+func (l linear) applyTo(y, x matrix) {
 	multiply(y, x, l.weights)
 	y.add(matrix{data: l.bias, rows: y.rows, columns: y.columns}) // with no stride, each row is the bias
-	return y
 }
 
 // norm is layer normalisation.

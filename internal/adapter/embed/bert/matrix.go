@@ -17,8 +17,10 @@ func newMatrix(rows, columns int) matrix {
 
 func (m matrix) row(i int) []float32 { return m.data[i*m.stride:][:m.columns] }
 
-// head returns the first rows.
-func (m matrix) head(rows int) matrix { return matrix{m.data, rows, m.columns, m.stride} }
+// band returns some of the rows.
+func (m matrix) band(first, rows int) matrix {
+	return matrix{m.data[first*m.stride:], rows, m.columns, m.stride}
+}
 
 // slice returns some of the columns.
 func (m matrix) slice(start, columns int) matrix {

@@ -71,18 +71,18 @@ func Load(config Config, file io.ReaderAt) (*Model, error) {
 }
 
 // Encode returns the final state of the first token, which stands for the whole text.
-// The file is the one that the model was loaded from.
-func (m *Model) Encode(file io.ReaderAt, tokens []int) ([]float32, error) {
+// The file is the one that the model was loaded from. The number of workers changes no result.
+func (m *Model) Encode(file io.ReaderAt, tokens []int, workers int) ([]float32, error) {
 	x, err := m.embed(file, tokens)
 	if err != nil {
 		return nil, err
 	}
 	for i := range m.layers {
-		wanted := x
+		wanted := x.rows
 		if i == len(m.layers)-1 {
-			wanted = x.head(1)
+			wanted = 1
 		}
-		x = m.transform(&m.layers[i], wanted, x)
+		m.advance(&m.layers[i], x, wanted, workers)
 	}
 	return x.row(0), nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"abumi/internal/adapter/embed/embedtest"
@@ -32,7 +33,7 @@ func TestEncodeAgreesWithTheTextbook(t *testing.T) {
 		for i := range tokens {
 			tokens[i] = random.IntN(40)
 		}
-		got, err := model.Encode(file, tokens)
+		got, err := model.Encode(file, tokens, 1+n%3)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -43,15 +44,32 @@ func TestEncodeAgreesWithTheTextbook(t *testing.T) {
 		}
 	}
 	for _, tokens := range [][]int{nil, {40}, {-1}, make([]int, 129)} {
-		if _, err := model.Encode(file, tokens); err == nil {
+		if _, err := model.Encode(file, tokens, 1); err == nil {
 			t.Errorf("Encode(%v) succeeded", tokens)
+		}
+	}
+}
+
+func TestWorkersChangeNoResult(t *testing.T) {
+	data, _ := embedtest.Weights()
+	file := bytes.NewReader(data)
+	model, err := Load(tinyConfig(t), file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var tokens []int
+	for n := 1; n <= 128; n++ {
+		tokens = append(tokens, n*7%40)
+		alone, _ := model.Encode(file, tokens, 1)
+		if shared, err := model.Encode(file, tokens, 2+n%7); err != nil || !slices.Equal(alone, shared) {
+			t.Fatalf("%d tokens: got %v, %v; want %v", n, shared, err, alone)
 		}
 	}
 }
 
 func TestKernelAgreesWithPlainGo(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	for _, n := range []int{8, 16, 384, 1536} {
+	for _, n := range []int{8, 16, 24, 384, 392, 1536} {
 		x, w := newMatrix(tileStates, n), newWeights(tileWeights, n)
 		for i := range x.data {
 			x.data[i] = float32(random.NormFloat64())
@@ -102,7 +120,7 @@ func FuzzLoad(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file := bytes.NewReader(data)
 		if model, err := Load(config, file); err == nil {
-			if state, err := model.Encode(file, []int{0, 7, 2}); err == nil && len(state) != config.Hidden {
+			if state, err := model.Encode(file, []int{0, 7, 2}, 1); err == nil && len(state) != config.Hidden {
 				t.Errorf("%d values, want %d", len(state), config.Hidden)
 			}
 		}
