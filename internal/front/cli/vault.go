@@ -34,6 +34,7 @@ func vaultSyncCommand(app *App) *cobra.Command {
 			by := memory.Actor{Name: call.Author(ctx), Person: true}
 			app.Say(vault.Warning)
 			if watch {
+				collectAsUsual(app)
 				return vault.Watch(ctx, call.Project, args[0], by, time.Tick(time.Second), tellOfSyncs(app))
 			}
 			report, err := vault.Sync(ctx, call.Project, args[0], by)
