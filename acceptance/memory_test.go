@@ -100,7 +100,7 @@ func rememberOver(t *testing.T, session *mcp.ClientSession, content string) (id 
 	if err != nil || result.IsError {
 		return "", fmt.Errorf("remember gave %s: %w", data, err)
 	}
-	var reply struct{ StructuredContent memory.Remembered }
+	var reply struct{ StructuredContent memory.RememberReply }
 	err = json.Unmarshal(data, &reply)
 	return reply.StructuredContent.Memory.ID, err
 }

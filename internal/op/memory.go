@@ -32,7 +32,7 @@ type RememberInput struct {
 	Kind       string   `json:"kind,omitempty" enum:"note,convention,pitfall,outcome,decision" jsonschema:"A note if left out."`
 	Title      string   `json:"title,omitempty" jsonschema:"A short name, by which others can link to it."`
 	Element    string   `json:"element,omitempty" jsonschema:"The element that it is about. Leave out for the whole project."`
-	Supersedes string   `json:"supersedes,omitempty" jsonschema:"The id or title of the memory that it replaces."`
+	Supersedes string   `json:"supersedes,omitempty" jsonschema:"The id or title of the memory that it replaces, whose kind and element it keeps unless you give others."`
 	SessionID  string   `json:"sessionId,omitempty" jsonschema:"Your work session, if you have one."`
 	Keywords   []string `json:"keywords,omitempty" jsonschema:"Other words that somebody might search for."`
 	Files      []string `json:"files,omitempty" jsonschema:"The files that it is about. If they change much, it is marked [VERIFY]."`
@@ -61,15 +61,15 @@ func (in GroundsInput) grounds() memory.Grounds {
 	}
 }
 
-func remember(ctx context.Context, call *Call, in RememberInput) (memory.Remembered, error) {
+func remember(ctx context.Context, call *Call, in RememberInput) (memory.RememberReply, error) {
 	p := call.Project
 	author, err := call.memoryActor(ctx, in.SessionID)
 	if err != nil {
-		return memory.Remembered{}, err
+		return memory.RememberReply{}, err
 	}
 	element, err := optionalElement(p, in.Element)
 	if err != nil {
-		return memory.Remembered{}, err
+		return memory.RememberReply{}, err
 	}
 	draft := memory.Draft{
 		Kind: memory.Kind(in.Kind), Title: in.Title, Content: in.Content, Keywords: in.Keywords, Elements: []string{element},
@@ -77,11 +77,12 @@ func remember(ctx context.Context, call *Call, in RememberInput) (memory.Remembe
 	}
 	for _, file := range in.Files {
 		if file, err = p.Rel(file); err != nil {
-			return memory.Remembered{}, err
+			return memory.RememberReply{}, err
 		}
 		draft.Files = append(draft.Files, file)
 	}
-	return memory.Remember(ctx, p, draft)
+	kept, err := memory.Remember(ctx, p, draft)
+	return kept.Reply(), err
 }
 
 // Recall searches memory.
@@ -99,22 +100,22 @@ type RecallInput struct {
 	Limit     int    `json:"limit,omitempty" jsonschema:"10 if left out, and at most 100."`
 }
 
-func recall(ctx context.Context, call *Call, in RecallInput) (memory.Recalled, error) {
+func recall(ctx context.Context, call *Call, in RecallInput) (memory.RecallReply, error) {
 	p := call.Project
 	element, err := elementFilter(ctx, p, in.Element)
 	if err != nil {
-		return memory.Recalled{}, err
+		return memory.RecallReply{}, err
 	}
 	if in.SessionID != "" {
 		if _, err := session.Get(ctx, p, in.SessionID); err != nil {
-			return memory.Recalled{}, err
+			return memory.RecallReply{}, err
 		}
 	}
 	found, err := memory.Recall(ctx, p, memory.Query{Text: in.Query, Element: element, Kind: memory.Kind(in.Kind), Limit: in.Limit})
 	if err != nil {
-		return memory.Recalled{}, err
+		return memory.RecallReply{}, err
 	}
-	return found, memory.Served(ctx, p, in.SessionID, memory.IDs(found.Memories))
+	return found.Reply(), memory.Served(ctx, p, in.SessionID, memory.IDs(found.Memories))
 }
 
 // ConfirmMemory vouches for a memory.
@@ -134,12 +135,13 @@ type MemoryRef struct {
 	Memory string `json:"memory" jsonschema:"The memory's id or title."`
 }
 
-func confirmMemory(ctx context.Context, call *Call, in ConfirmInput) (memory.Changed, error) {
+func confirmMemory(ctx context.Context, call *Call, in ConfirmInput) (memory.ConfirmReply, error) {
 	by, err := call.memoryActor(ctx, in.SessionID)
 	if err != nil {
-		return memory.Changed{}, err
+		return memory.ConfirmReply{}, err
 	}
-	return memory.Confirm(ctx, call.Project, in.Memory, by)
+	confirmed, err := memory.Confirm(ctx, call.Project, in.Memory, by)
+	return confirmed.Reply(), err
 }
 
 // memoryActor returns the agent of the session, if one is named, or else the caller.

@@ -21,6 +21,7 @@ type Filter struct {
 
 // Listed is memories, newest first.
 type Listed struct {
+	Caution  string   `json:"caution"`
 	Memories []Memory `json:"memories"`
 	More     bool     `json:"more,omitempty"` // the limit left some out
 }
@@ -47,7 +48,7 @@ func List(ctx context.Context, p *project.Project, f Filter) (Listed, error) {
 		}
 		return len(rows) <= limit
 	})
-	return Listed{s.reader().readAll(ctx, rows[:min(len(rows), limit)]), len(rows) > limit}, err
+	return Listed{NotBinding, s.reader().readAll(ctx, rows[:min(len(rows), limit)]), len(rows) > limit}, err
 }
 
 // each visits the memories in every state, newest first, until visit returns false.
@@ -101,6 +102,7 @@ func Sequence(ctx context.Context, p *project.Project) (int64, error) {
 
 // Detail is all that is known of one memory.
 type Detail struct {
+	Caution string  `json:"caution"`
 	Memory  Memory  `json:"memory"`
 	Served  int     `json:"served"` // the sessions that were shown it, counted until it was cited or sank
 	History []Event `json:"history"`
@@ -116,7 +118,7 @@ func Show(ctx context.Context, p *project.Project, ref string) (Detail, error) {
 	if err != nil {
 		return Detail{}, err
 	}
-	d := Detail{Memory: s.reader().read(ctx, r)}
+	d := Detail{Caution: NotBinding, Memory: s.reader().read(ctx, r)}
 	if err := s.connect(ctx, &d.Memory, r); err != nil {
 		return Detail{}, err
 	}

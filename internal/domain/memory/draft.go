@@ -64,6 +64,25 @@ func (d Draft) Survey(ctx context.Context, p *project.Project) Draft {
 
 func (d Draft) actor() Actor { return Actor{Name: d.Author, Person: d.ByPerson} }
 
+// succeeding gives a draft the kind and the elements of the memory that it supersedes, where it
+// names none. Otherwise correcting a pitfall would silently end the warnings on its element.
+func (s shelf) succeeding(ctx context.Context, d Draft) (Draft, error) {
+	if d.Supersedes == "" {
+		return d, nil
+	}
+	old, err := s.find(ctx, d.Supersedes)
+	if err != nil {
+		return d, err
+	}
+	if old.Kind != Outcome { // an outcome is one session's
+		d.Kind = cmp.Or(d.Kind, old.Kind)
+	}
+	if len(sortedSet(d.Elements)) == 0 {
+		d.Elements = s.reader().home(old)
+	}
+	return d, nil
+}
+
 // newRow checks a draft, and stamps it with its id, time and branch.
 func (s shelf) newRow(ctx context.Context, d Draft) (*row, error) {
 	head := s.p.Git.Head(ctx)

@@ -25,11 +25,14 @@ type meaning struct {
 	vector   vector.Vector
 }
 
-// meaningOf embeds a memory. If it cannot, that is left to a later search, which also tells why.
+// meaningOf embeds a memory, unless the same text has been. If it cannot, that is left to a later search, which also tells why.
 func (s shelf) meaningOf(ctx context.Context, r *row) meaning {
 	embedder, err := s.p.Embedder()
 	if err != nil {
 		return meaning{}
+	}
+	if known := s.knownVector(ctx, r); known != nil {
+		return meaning{embedder.ID(), known}
 	}
 	ctx, cancel := context.WithTimeout(ctx, embedPatience)
 	defer cancel()
@@ -38,6 +41,24 @@ func (s shelf) meaningOf(ctx context.Context, r *row) meaning {
 		return meaning{}
 	}
 	return meaning{embedder.ID(), vectors[0]}
+}
+
+// knownVector returns the vector that the index has for a memory with r's very text, or nil.
+func (s shelf) knownVector(ctx context.Context, r *row) vector.Vector {
+	doubles, _ := s.byKey(ctx, s.statementKey(r), 1) // the write that follows reports a failure
+	if len(doubles) == 0 || doubles[0].passage() != r.passage() {
+		return nil
+	}
+	x := s.keptIndex()
+	if x.follow() != nil {
+		return nil
+	}
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	if e := x.entries[doubles[0].ID]; e != nil && e.revision == doubles[0].Revision {
+		return e.vector
+	}
+	return nil
 }
 
 // saveMeaning stores the vector of r, unless its text has changed meanwhile. It runs inside a Write.

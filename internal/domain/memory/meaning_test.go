@@ -89,6 +89,19 @@ func TestAModelThatComesLaterOrChanges(t *testing.T) {
 	}
 }
 
+func TestATextIsEmbeddedOnce(t *testing.T) {
+	f := newShop(t)
+	m := f.useModel("one")
+	for range 2 {
+		f.add("Memo", "A quokka lives in the rack")
+		f.wantFoundByMeaning()
+		f.Host = f.NewHost()
+	}
+	if got := m.memories.Load(); got != 1 {
+		t.Errorf("it was embedded %d times", got)
+	}
+}
+
 func TestAnEndpointThatIsDownLosesNothing(t *testing.T) {
 	f := newShop(t)
 	m := f.useModel("one")

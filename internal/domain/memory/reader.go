@@ -99,6 +99,12 @@ func (v *reader) repin(ctx context.Context, r *row, by Actor) {
 	if len(changes) > 0 && !by.Person {
 		r.Verified = nil // what the person verified is no longer what is there
 	}
+	r.Elements = v.home(r)
+	v.reanchor(ctx, r)
+}
+
+// home returns r's elements, with the heirs in place of those that are gone.
+func (v *reader) home(r *row) []string {
 	var elements []string
 	for _, id := range r.Elements {
 		if heirs := v.heirs(r, id); len(heirs) > 0 {
@@ -107,8 +113,7 @@ func (v *reader) repin(ctx context.Context, r *row, by Actor) {
 			elements = append(elements, id)
 		}
 	}
-	r.Elements = sortedSet(elements)
-	v.reanchor(ctx, r)
+	return sortedSet(elements)
 }
 
 func (v *reader) reanchor(ctx context.Context, r *row) {

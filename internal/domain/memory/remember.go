@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/domain/project"
@@ -26,6 +27,9 @@ func Remember(ctx context.Context, p *project.Project, d Draft) (Remembered, err
 	if err != nil {
 		return Remembered{}, err
 	}
+	if d, err = s.succeeding(ctx, d); err != nil {
+		return Remembered{}, err
+	}
 	r, err := s.newRow(ctx, d)
 	if err != nil {
 		return Remembered{}, err
@@ -38,11 +42,15 @@ func Remember(ctx context.Context, p *project.Project, d Draft) (Remembered, err
 		return Remembered{Memory: s.plain([]*row{stored})[0], Deduplicated: stored != r}, nil
 	}
 
+	var (
+		embedding sync.WaitGroup
+		meaning   meaning
+	)
+	embedding.Go(func() { meaning = s.meaningOf(ctx, r) })
 	x, err := s.index(ctx)
-	if err != nil {
+	if embedding.Wait(); err != nil {
 		return Remembered{}, err
 	}
-	meaning := s.meaningOf(ctx, r)
 	stored := r
 	err = s.db.Write(ctx, func(ctx context.Context) (err error) {
 		if stored, err = s.put(ctx, r, d); err != nil || stored != r {

@@ -22,6 +22,14 @@ func TestOnlyTypographyIsMerged(t *testing.T) {
 		{"It doesn’t retry", "It doesn't retry.", true},
 		{"上限は８ＫＢです。", "上限は8KBです", true},
 		{"Caf\u00e9 is a tenant", "Cafe\u0301 is a tenant", true},
+		{"上限は 8 KB です。", "上限は8KBです", true},
+		{"Bodies over 1.5MB fail", "bodies over 1.5 mb fail", true},
+		{"Don't retry payments", "Do not retry payments", true},
+		{"It can't scale", "It cannot scale", true},
+		{"It can't scale", "It can scale", false},
+		{"The link does 8 Mb", "The link does 8 MB", false},
+		{"Set DEBUG to see it", "Set debug to see it", false},
+		{"上限は1 5件", "上限は15件", false},
 		{"The limit is 8 KB", "The limit is 16 KB", false},
 		{"The limit is 1.5", "The limit is 15", false},
 		{"The limit is 10²", "The limit is 102", false},
@@ -104,6 +112,17 @@ func TestSimilarIsStoredAndShown(t *testing.T) {
 	got := f.remember(memory.Draft{Content: "The gateway strips custom headers longer than 16 KB"})
 	if got.Deduplicated || len(got.SimilarTo) != 1 || got.SimilarTo[0].ID != old.ID {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestASuccessorKeepsTheKindAndTheElementUnlessItNamesOthers(t *testing.T) {
+	f := newShop(t)
+	f.remember(memory.Draft{Kind: memory.Pitfall, Title: "Four", Content: "Cookies over 4 KB are lost", Elements: []string{"shop.gateway"}})
+	f.remember(memory.Draft{Title: "Six", Content: "Cookies over 6 KB are lost", Elements: []string{""}, Supersedes: "Four"})
+	f.wantTitles(must(memory.Pitfalls(t.Context(), f.Open(), "shop.gateway")), "Six")
+	moved := f.remember(memory.Draft{Kind: memory.Note, Content: "Cookies are kept", Elements: []string{"shop.store"}, Supersedes: "Six"}).Memory
+	if moved.Kind != memory.Note || fmt.Sprint(moved.Elements) != "[shop.store]" {
+		t.Errorf("got %+v", moved)
 	}
 }
 

@@ -54,6 +54,7 @@ type Waiting struct {
 
 // Queue is the memories that wait for a person, the most pressing first.
 type Queue struct {
+	Caution  string    `json:"caution"`
 	Memories []Waiting `json:"memories"`
 	Total    int       `json:"total"`
 }
@@ -75,7 +76,7 @@ func Review(ctx context.Context, p *project.Project, limit int) (Queue, error) {
 	slices.SortStableFunc(queue, func(a, b Waiting) int {
 		return cmp.Compare(slices.Index(reasonsInOrder(), a.Reasons[0]), slices.Index(reasonsInOrder(), b.Reasons[0]))
 	})
-	return Queue{queue[:min(len(queue), cmp.Or(max(limit, 0), 50))], len(queue)}, err
+	return Queue{NotBinding, queue[:min(len(queue), cmp.Or(max(limit, 0), 50))], len(queue)}, err
 }
 
 // waiting gives no reasons for a memory that needs nobody. An outcome is history,
