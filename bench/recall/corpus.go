@@ -23,6 +23,9 @@ import (
 // others is how many real notes a paraphrase hides among.
 const others = 1000
 
+// few is how many notes a young project has.
+const few = 20
+
 type report struct {
 	ID         string   `json:"id"`
 	Title      string   `json:"title"`
@@ -127,11 +130,6 @@ func indexOf(notes []note) *search.Index[int] {
 		index.Put(i, n.Document)
 	}
 	return index
-}
-
-// shown returns the hits that recall would show.
-func shown(hits []search.Hit[int]) []search.Hit[int] {
-	return slices.DeleteFunc(hits, func(h search.Hit[int]) bool { return h.Score < search.Relevant })
 }
 
 func readLines(path string) ([]string, error) {

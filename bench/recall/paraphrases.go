@@ -65,28 +65,29 @@ func (c *corpus) findParaphrases(ctx context.Context, out io.Writer, path string
 	n := len(trials[0].queries)
 	fmt.Fprintf(out, "## Paraphrases: %s\n\nThe share of %d notes in the top 5, among the set's other notes and %d real ones; "+
 		"in brackets, without the model.\n\n", filepath.Base(path), n, others)
-	fmt.Fprint(out, "| | Real notes that share no word with the query | Any real notes |\n|---|---|---|\n")
+	fmt.Fprintf(out, "| | Real notes that share no word with the query | Any real notes | %d of the set alone |\n|---|---|---|---|\n", few)
 	for _, t := range trials {
-		apart, mingled, err := c.attempt(ctx, t)
+		apart, mingled, alone, err := c.attempt(ctx, t)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(out, "| %s | %s | %s |\n", t.name, apart.share(n), mingled.share(n))
+		fmt.Fprintf(out, "| %s | %s | %s | %s |\n", t.name, apart.share(n), mingled.share(n), alone.share(n))
 	}
 	fmt.Fprintln(out)
 	return nil
 }
 
-// attempt counts the notes found among real ones that share no word with the query, and among
-// any. The second is a lower bound: a real note on the query's subject counts as a wrong answer.
-func (c *corpus) attempt(ctx context.Context, t trial) (apart, mingled tally, err error) {
+// attempt counts the notes found among real ones that share no word with the query, among any,
+// and among a few of their own set. The second is a lower bound: a real note on the query's subject
+// counts as a wrong answer.
+func (c *corpus) attempt(ctx context.Context, t trial) (apart, mingled, alone tally, err error) {
 	var texts []string
 	for _, p := range t.notes {
 		texts = append(texts, p.Note)
 	}
 	notes, err := c.notes(ctx, texts)
 	if err != nil {
-		return apart, mingled, err
+		return apart, mingled, alone, err
 	}
 	hide := func(among []note) *search.Index[int] {
 		return indexOf(slices.Concat(notes, among[:min(others, len(among))]))
@@ -95,7 +96,7 @@ func (c *corpus) attempt(ctx context.Context, t trial) (apart, mingled tally, er
 	for i, p := range t.queries {
 		meaning, err := c.reader.Read(ctx, p.Query)
 		if err != nil {
-			return apart, mingled, err
+			return apart, mingled, alone, err
 		}
 		query := search.Query[int]{Text: p.Query, Meaning: meaning, Limit: 5}
 		found := func(hits []search.Hit[int]) bool {
@@ -103,8 +104,14 @@ func (c *corpus) attempt(ctx context.Context, t trial) (apart, mingled tally, er
 		}
 		apart.add(hide(without(t.among, search.Terms(t.wording[i].Query))), query, found)
 		mingled.add(everything, query, found)
+		young := new(search.Index[int])
+		for step := range min(few, len(notes)) {
+			key := (i + step) % len(notes)
+			young.Put(key, notes[key].Document)
+		}
+		alone.add(young, query, found)
 	}
-	return apart, mingled, nil
+	return apart, mingled, alone, nil
 }
 
 func without(notes []note, terms []string) []note {
@@ -117,11 +124,11 @@ func without(notes []note, terms []string) []note {
 type tally struct{ with, without int }
 
 func (t *tally) add(index *search.Index[int], query search.Query[int], right func([]search.Hit[int]) bool) {
-	if right(shown(index.Search(query))) {
+	if right(index.Answer(query)) {
 		t.with++
 	}
 	query.Meaning = search.Meaning{}
-	if right(shown(index.Search(query))) {
+	if right(index.Answer(query)) {
 		t.without++
 	}
 }

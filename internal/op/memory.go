@@ -115,7 +115,7 @@ func recall(ctx context.Context, call *Call, in RecallInput) (memory.RecallReply
 	if err != nil {
 		return memory.RecallReply{}, err
 	}
-	return found.Reply(), memory.Served(ctx, p, in.SessionID, memory.IDs(found.Memories))
+	return found.Reply(), memory.Served(ctx, p, in.SessionID, found.Fitting())
 }
 
 // ConfirmMemory vouches for a memory.

@@ -24,6 +24,13 @@ func TestAStructuredReplySaysAllThatTheMarkdownDoes(t *testing.T) {
 	}
 }
 
+func TestALooseMatchIsMarkedAndNotCountedAsServed(t *testing.T) {
+	found := memory.Recalled{Memories: []memory.Memory{{ID: "m_1"}, {ID: "m_2", Loose: true}}}
+	if got := fmt.Sprint(found.Fitting(), found.Reply().Memories[1].Marks); got != "[m_1] [[loose match]]" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestLongMemoriesShareTheRoomThatShortOnesLeave(t *testing.T) {
 	for _, c := range []struct{ given, shown []int }{
 		{[]int{16000}, []int{16000}},

@@ -55,13 +55,12 @@ func newFinder(ctx context.Context, p *project.Project, query string, limit int)
 // podium has room for those that move up when others turn out to be in doubt.
 func (f *finder) podium() podium { return podium{size: f.limit + max(f.limit/2, 5)} }
 
-// hits returns what fits the text. The caller holds the index's lock.
+// hits returns what fits the text, if only loosely. The caller holds the index's lock.
 func (f *finder) hits(allowed func(*entry) bool) []search.Hit[*entry] {
 	if f.text == "" {
 		return nil
 	}
-	hits := f.x.documents.Search(search.Query[*entry]{Text: f.text, Meaning: f.meaning, Filter: allowed, Limit: 100 + 4*f.limit})
-	return slices.DeleteFunc(hits, func(h search.Hit[*entry]) bool { return h.Score < search.Relevant })
+	return f.x.documents.Answer(search.Query[*entry]{Text: f.text, Meaning: f.meaning, Filter: allowed, Limit: 100 + 4*f.limit})
 }
 
 func (f *finder) matches(allowed func(*entry) bool) []candidate {
@@ -69,7 +68,9 @@ func (f *finder) matches(allowed func(*entry) bool) []candidate {
 	defer f.x.mu.RUnlock()
 	top, now := f.podium(), f.now()
 	for _, hit := range f.hits(allowed) {
-		top.offer(weigh(hit.Key, hit.Score, now))
+		c := weigh(hit.Key, hit.Score, now)
+		c.loose = hit.Loose
+		top.offer(c)
 	}
 	if f.text == "" {
 		for _, e := range f.x.entries {
@@ -88,8 +89,10 @@ func (f *finder) near(nearness nearness, anywhere bool) []candidate {
 	top, now := f.podium(), f.now()
 	fits := map[*entry]bool{}
 	for _, hit := range f.hits(func(e *entry) bool { return anywhere || nearness.of(e) > 0 }) {
-		fits[hit.Key] = true
-		top.offer(weigh(hit.Key, nearness.of(hit.Key)+hit.Score, now))
+		if !hit.Loose { // a briefing was not asked for guesses
+			fits[hit.Key] = true
+			top.offer(weigh(hit.Key, nearness.of(hit.Key)+hit.Score, now))
+		}
 	}
 	for _, e := range f.x.entries {
 		if near := nearness.of(e); near > 0 && !fits[e] {
@@ -128,7 +131,7 @@ func (f *finder) present(ctx context.Context, candidates []candidate) ([]Memory,
 	var memories []Memory
 	for _, c := range candidates[:min(len(candidates), f.limit)] {
 		m := read[c.id]
-		m.Score = rounded(c.score)
+		m.Score, m.Loose = rounded(c.score), c.loose
 		memories = append(memories, m)
 	}
 	return memories, nil

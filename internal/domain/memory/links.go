@@ -116,6 +116,9 @@ func (f *finder) withNeighbours(ctx context.Context, matches []Memory, allowed f
 	const top, each = 3, 3
 	all := slices.Clone(matches)
 	for _, match := range matches[:min(len(matches), top)] {
+		if match.Loose {
+			continue
+		}
 		var ids []string
 		for _, link := range slices.Concat(match.Links, match.Backlinks) {
 			if link.To == ToMemory && link.ID != match.ID && f.x.has(link.ID, allowed) {

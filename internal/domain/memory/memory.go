@@ -84,6 +84,7 @@ type Memory struct {
 	// The rest is worked out for each reader.
 	Freshness float64 `json:"freshness,omitempty"` // 1 when confirmed, halving every 45 days
 	Score     float64 `json:"score,omitempty"`
+	Loose     bool    `json:"loose,omitempty"`     // nothing fits well, and this is among the closest in meaning
 	Via       string  `json:"via,omitempty"`       // the match that it is linked with: its title, or else its id
 	Verify    string  `json:"verify,omitempty"`    // "[VERIFY]" and what has changed under it
 	Elsewhere string  `json:"elsewhere,omitempty"` // set if it tells of work or code that the reader's branch lacks

@@ -34,6 +34,7 @@ func (k Kind) weight() float64 {
 type candidate struct {
 	*entry
 	relevance, score float64
+	loose            bool
 }
 
 func weigh(e *entry, relevance float64, now time.Time) candidate {
@@ -45,7 +46,7 @@ func weigh(e *entry, relevance float64, now time.Time) candidate {
 	if e.trusted {
 		score *= trustedWeight
 	}
-	return candidate{e, relevance, score}
+	return candidate{entry: e, relevance: relevance, score: score}
 }
 
 func better(a, b candidate) int {

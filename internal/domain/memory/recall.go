@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"abumi/internal/base/fault"
 	"abumi/internal/domain/project"
@@ -57,6 +58,11 @@ func Recall(ctx context.Context, p *project.Project, q Query) (Recalled, error) 
 		memories, err = f.withNeighbours(ctx, memories, allowed)
 	}
 	return Recalled{memories, f.notice}, err
+}
+
+// Fitting returns the ids of all but the loose matches, which lose nothing by being passed over.
+func (r Recalled) Fitting() []string {
+	return IDs(slices.DeleteFunc(slices.Clone(r.Memories), func(m Memory) bool { return m.Loose }))
 }
 
 // About returns the memories for a briefing: those on the elements, inside them, on

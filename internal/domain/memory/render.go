@@ -62,6 +62,7 @@ func (m Memory) Marks() []string {
 	add(len(m.Grounds.open()) > 0, text.Count(len(m.Grounds.open()), "open doubt"))
 	add(!m.Confirmed.IsZero() && text.Date(m.Confirmed) != text.Date(m.Created), "confirmed "+text.Date(m.Confirmed))
 	add(m.Ignored, "never cited")
+	add(m.Loose, "loose match")
 	add(m.Via != "", "via "+text.Quote(text.Clip(m.Via, 60)))
 	return marks
 }

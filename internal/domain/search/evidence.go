@@ -30,12 +30,12 @@ func (x *Index[K]) gather(text string, meaning Meaning) *evidence {
 	e := &evidence{
 		brevity: brevity(text),
 		words:   x.wordCoverage(Analyze(Field{Text: text})),
-		literal: x.standOut(meaning.literal),
-		gist:    x.standOut(meaning.gist),
+		literal: x.standOut(meaning.literal, meaning.unrelated),
 	}
 	e.distinction = min(1, e.words.full/x.rarity(1))
 	if e.brevity > 0 {
 		e.topics = x.topicCoverage(text)
+		e.gist = x.standOut(x.offCentre(meaning.gist), meaning.unrelated)
 	}
 	var support float64
 	for slot := range x.entries {

@@ -14,14 +14,9 @@ import (
 // Meaning is what a query means, ready to be compared with the vectors of documents.
 // The zero value is no meaning.
 type Meaning struct {
-	literal view // the query as it was written: finds texts of its own shape
-	gist    view // a short query explained, less what all short queries share: finds notes about it
-}
-
-// view is one direction to look in, with the cosines that unrelated texts have with it.
-type view struct {
-	vector    vector.Vector
-	unrelated spread
+	literal   vector.Vector   // the query as it was written: finds texts of its own shape
+	gist      vector.Vector   // the query explained, less what all short queries share: finds notes about it
+	unrelated []vector.Vector // of the sample notes
 }
 
 // Reader works out the meaning of queries with one embedding model. Models differ in how alike
@@ -52,22 +47,11 @@ func (r *Reader) Read(ctx context.Context, query string) (Meaning, error) {
 	if err != nil {
 		return Meaning{}, fmt.Errorf("embed the query: %w", err)
 	}
-	if brevity(query) == 0 {
-		return Meaning{literal: r.view(vectors[0])}, nil
-	}
 	gist := vectors[len(vectors)-1].Values()
 	for i := range min(len(gist), len(r.typical)) {
 		gist[i] -= r.typical[i]
 	}
-	return Meaning{literal: r.view(vectors[0]), gist: r.view(vector.New(gist))}, nil
-}
-
-func (r *Reader) view(v vector.Vector) view {
-	w := view{vector: v}
-	for _, note := range r.notes {
-		w.unrelated.add(v.Cosine(note), sampleWeight)
-	}
-	return w
+	return Meaning{literal: vectors[0], gist: vector.New(gist), unrelated: r.notes}, nil
 }
 
 func (r *Reader) calibrate(ctx context.Context) error {
@@ -116,23 +100,57 @@ func (s spread) deviation() float64 {
 // standOut returns by slot how many deviations a document's cosine lies above the usual one,
 // and 0 for a document without a vector. The sample notes count as documents, so that the
 // measure holds in an index of one.
-func (x *Index[K]) standOut(v view) []float64 {
-	if v.vector == nil {
+func (x *Index[K]) standOut(v vector.Vector, unrelated []vector.Vector) []float64 {
+	if v == nil {
 		return nil
 	}
 	scores := make([]float64, len(x.entries))
-	all := v.unrelated
+	var all spread
+	for _, note := range unrelated {
+		all.add(v.Cosine(note), sampleWeight)
+	}
 	for slot := range x.entries {
-		if w := x.entries[slot].vector; v.vector.Comparable(w) {
-			scores[slot] = v.vector.Cosine(w)
+		if w := x.entries[slot].vector; v.Comparable(w) {
+			scores[slot] = v.Cosine(w)
 			all.add(scores[slot], 1)
 		}
 	}
 	mean, deviation := all.mean(), max(all.deviation(), leastDeviation)
 	for slot := range x.entries {
-		if v.vector.Comparable(x.entries[slot].vector) {
+		if v.Comparable(x.entries[slot].vector) {
 			scores[slot] = (scores[slot] - mean) / deviation
 		}
 	}
 	return scores
+}
+
+// offCentre turns a direction away from the middle of the documents. Those that lie there are a
+// little like everything, and in a large index some would crowd out the answer to any short query.
+func (x *Index[K]) offCentre(v vector.Vector) vector.Vector {
+	const (
+		strength = 0.4
+		crowd    = 200 // documents at which half of the strength applies
+		sample   = 256 // documents that are enough to find the middle
+	)
+	if v == nil {
+		return nil
+	}
+	stride := max(1, x.Len()/sample)
+	var picked []vector.Vector
+	seen := 0
+	for slot := range x.entries {
+		if w := x.entries[slot].vector; v.Comparable(w) {
+			if seen++; seen%stride == 0 {
+				picked = append(picked, w)
+			}
+		}
+	}
+	values := v.Values()
+	for _, w := range picked {
+		weight := strength * float32(seen) / float32(seen+crowd) / float32(len(picked))
+		for i, value := range w.Values() {
+			values[i] -= weight * value
+		}
+	}
+	return vector.New(values)
 }

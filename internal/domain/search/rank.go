@@ -23,6 +23,8 @@ type Hit[K comparable] struct {
 	Words float64
 	// Meaning is how far the document's meaning stands out from the rest, in standard deviations.
 	Meaning float64
+	// Loose is set by [Index.Answer] on a hit whose Score is below Relevant.
+	Loose bool
 }
 
 // Relevant is the score from which a hit is worth showing. If the best is below it, nothing fits.
@@ -39,13 +41,13 @@ func (x *Index[K]) Search(q Query[K]) []Hit[K] {
 	for slot := range slices.Backward(x.entries) {
 		doc := &x.entries[slot]
 		var total, meaning float64
-		if !q.Meaning.literal.vector.Comparable(doc.vector) {
+		if !q.Meaning.literal.Comparable(doc.vector) {
 			total = e.fromWords(slot) + e.fromTopics(slot)
 		} else if meaning = e.meaning(slot); meaning > 0 || e.words.share(slot) > 0 || e.topics.share(slot) > 0 {
 			total = e.total(slot)
 		}
 		if total > 0 {
-			top.offer(Hit[K]{doc.key, score(total), e.words.share(slot), meaning})
+			top.offer(Hit[K]{Key: doc.key, Score: score(total), Words: e.words.share(slot), Meaning: meaning})
 		}
 	}
 	return top.sorted()

@@ -134,18 +134,24 @@ func (n norm) apply(x matrix) {
 // times faster than package math, and within a hundred-thousandth.
 type curve struct {
 	from   float32
-	points [curveSteps + 2]float32
+	pieces [curveSteps + 1]struct{ intercept, slope float32 }
 }
 
 const (
-	curveSteps = 4096
+	curveSteps = 2048
 	curveWidth = 16
 )
 
 func newCurve(from float32, f func(float64) float64) *curve {
 	c := &curve{from: from}
-	for i := range c.points {
-		c.points[i] = float32(f(float64(from) + float64(i)*curveWidth/curveSteps))
+	const step = float64(curveWidth) / curveSteps
+	for i := range c.pieces {
+		x := float64(from) + float64(i)*step
+		var slope float64
+		if i > 0 && i < curveSteps {
+			slope = (f(x+step) - f(x)) / step
+		}
+		c.pieces[i].intercept, c.pieces[i].slope = float32(f(x)-slope*x), float32(slope)
 	}
 	return c
 }
@@ -159,13 +165,11 @@ func newGELU() *curve {
 func newExp() *curve { return newCurve(-curveWidth, math.Exp) }
 
 func (c *curve) at(x float32) float32 {
-	position := (x - c.from) * (curveSteps / curveWidth)
-	if !(position > 0) {
-		return c.points[0]
+	i := 0
+	if position := (x - c.from) * (curveSteps / curveWidth); position >= curveSteps {
+		i = curveSteps
+	} else if position > 0 {
+		i = int(position)
 	}
-	if position > curveSteps {
-		return c.points[curveSteps]
-	}
-	i := int(position)
-	return c.points[i] + (position-float32(i))*(c.points[i+1]-c.points[i])
+	return c.pieces[i].intercept + c.pieces[i].slope*x
 }

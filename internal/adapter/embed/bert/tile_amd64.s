@@ -34,6 +34,13 @@
 	VADDPS       X12, X13, X12; \
 	VMOVUPS      X12, (tile_sums+offset)(DI)
 
+// FETCH asks for the weights of later tiles, three rows' worth a tile, since a short text waits
+// more for memory than for arithmetic. Past the end of the weights it does nothing.
+#define FETCH \
+	LEAQ       (AX)(AX*2), R12;  \
+	PREFETCHT0 4096(SI)(R12*2);  \
+	PREFETCHT0 4160(SI)(R12*2)
+
 // BEGIN loads where the rows are and their length (CX), and clears the sums.
 #define BEGIN \
 	MOVQ (tile_states+0)(DI), R8; \
@@ -64,6 +71,7 @@ TEXT ·computeAVX2(SB), NOSPLIT, $0-8
 	BEGIN
 
 loop:
+	FETCH
 	WIDEN(BX, Y12)
 	WIDEN(DX, Y13)
 	WIDEN(SI, Y14)
@@ -87,6 +95,7 @@ TEXT ·computeAVX512(SB), NOSPLIT, $0-8
 	BEGIN
 
 loop:
+	FETCH
 	WIDEN(BX, Z12)
 	WIDEN(DX, Z13)
 	WIDEN(SI, Z14)
