@@ -10,13 +10,20 @@ import (
 // format is one shape of secret. Its pattern is compiled only once a text holds one of the hints.
 type format struct {
 	kind      string
-	hints     []string              // in lower case
-	pattern   func() *regexp.Regexp // the first group is the secret
-	plausible func(string) bool     // nil if the shape is proof enough
+	hints     []string                        // in lower case
+	pattern   func() *regexp.Regexp           // the first group is the secret
+	plausible func(string) bool               // nil if the shape is proof enough
+	excused   func(text string, m Match) bool // by what stands around it; may be nil
+}
+
+func (f format) unless(excused func(string, Match) bool) format {
+	f.excused = excused
+	return f
 }
 
 func shape(kind, hints, pattern string, plausible func(string) bool) format {
-	return format{kind, strings.Split(hints, "|"), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), plausible}
+	compile := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return format{kind: kind, hints: strings.Split(hints, "|"), pattern: compile, plausible: plausible}
 }
 
 const (
@@ -30,7 +37,8 @@ const (
 // formats lists the specific shapes first, so that they name a secret that a general one finds too.
 var formats = sync.OnceValue(func() []format {
 	return []format{
-		shape("private-key", "private key", `(-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:(?s:.*?)-----END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----|(?:(?:\s|\\[rn])*[A-Za-z0-9+/=]{16,})+))`, nil),
+		// The search for the end stops at the next five dashes, or a text of many beginnings would take quadratic time.
+		shape("private-key", "private key", `(-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:(?:-{0,4}[^-])*-----END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----|(?:(?:\s|\\[rn])*[A-Za-z0-9+/=]{16,})+))`, nil),
 		shape("age-key", "age-secret-key-", `(AGE-SECRET-KEY-1[A-Z0-9]{58})`, nil),
 		shape("aws-access-key", "akia|asia", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`, nil),
 		shape("github-token", "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_", `\b(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})`, nil),
@@ -52,10 +60,19 @@ var formats = sync.OnceValue(func() []format {
 		shape("telegram-token", ":aa", `(\d{8,10}:AA[\w-]{33})`, nil),
 		shape("jwt", "eyj", `\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)`, nil),
 		// The password runs to the last @, since people leave one in it unescaped.
-		shape("url-password", "://", `[A-Za-z0-9]://[^\s/:@"'<>]*:((?:[^\s/"'<>]+|[^\s/"'<>\d][^\s"'<>@]*))@[\w\[]`, literal),
-		shape("authorization", "bearer |basic ", `\b(?:[Bb]earer|Basic) ([\w.~+/-]{16,}=*)`, random),
-		shape("credential", credentialWords, `(?i)(?:`+credentialWords+`)`+assigned+`([\w+/.~-]{16,}=*)`, random),
-		shape("password", passwordWords, `(?i)(?:`+passwordWords+`)`+assigned+`([!#-&*-+\--:=?-Z^_a-z~]{5,}[!#-&*+0-9=?-Z^_a-z~])(?:[\s"',;.)}。`+"`"+`]|[^\x00-\x7f]|$)`, password),
+		shape("url-password", "://", `[A-Za-z0-9]://[^\s/:@"'<>\[]*:((?:[^\s/"'<>]+|[^\s/"'<>\d][^\s"'<>@]*))@[\w\[]`, literal),
+		shape("url-token", "://", `https?://([\w-]{20,})@[\w\[]`, random),
+		shape("url-signature", "sig=|signature=", `(?i)[?&](?:sig|[\w-]{0,8}signature)=([\w%+/-]{24,}=*)`, random),
+		shape("authorization", "bearer |basic |: token ", `(?:\b[Bb]earer|\bBasic|Authorization: [Tt]oken) ([\w.~+/-]{16,}=*)`, random),
+		shape("credential", credentialWords, `(?i)(?:`+credentialWords+`)`+assigned+`([\w+/.~-]{16,}=*)`, random).unless(isType),
+		shape("credential", "secret|token|key", `(?i)(?:secret|token|(?:secret|api)[_-]?key)["']?\s{0,4}[:=]\s{0,4}["']([\w!#%&*+@^][!#-&(-~]{15,})["']`, random),
+		shape("credential", "_key=|_secret_", `\b[A-Z0-9_]{1,40}(?:_KEY|_SECRET_[A-Z]{1,12})=["']?([A-Za-z0-9][A-Za-z0-9+/]{23,}=*)`, random),
+		shape("password", passwordWords, `(?i)(?:`+passwordWords+`)`+assigned+`([!#-&*-+\--:=?-Z^_a-z~]{5,}[!#-&*+0-9=?-Z^_a-z~])(?:[\s"',;.)}。`+"`"+`]|[^\x00-\x7f]|$)`, password).unless(isType),
+		// In these places even a plain word is a password.
+		shape("password", passwordWords, `(?i)(?:password|passwd|passphrase)["']?(?: ?= ?|: ?| is )["']([^\s"']{6,})["']`, given),
+		shape("password", "password=|pass=|pwd=", `(?:PASSWORD|_PASS|_PWD|;\s?(?:Password|Pwd)|--password)=([^\s"';,)<`+"`"+`]{4,})`, given),
+		shape("password", "--password ", `--password ["']?([^\s"'<-][^\s"']{4,})`, password),
+		shape("password", "curl ", `\s(?:-u|--user) ["']?[\w.@-]{1,64}:([^\s"'<]{4,})`, given),
 	}
 })
 
@@ -83,4 +100,17 @@ func random(s string) bool {
 // password takes what has a letter and a digit or a sign, as words of prose and names in code seldom do.
 func password(s string) bool {
 	return literal(s) && strings.ContainsFunc(s, unicode.IsLetter) && strings.ContainsAny(s, "0123456789!#$%&*@^")
+}
+
+// given takes any value but a stand-in, or the name of a field or a setting, as in PASSWORD=db_password.
+func given(s string) bool {
+	lower := strings.ToLower(s)
+	return literal(s) && !strings.ContainsAny(s, "<([{\\") && !strings.HasSuffix(s, ",") && !strings.Contains(lower, "pass") && !strings.Contains(lower, "pwd")
+}
+
+// isType reports whether a match is the type in a declaration, such as "password: *const u8" or "KEY: X509Flags = 2".
+func isType(text string, m Match) bool {
+	value := text[m.Start:m.End]
+	return strings.HasSuffix(text[:m.Start], ": ") &&
+		(value == "*const" || strings.Contains(value, "::") || strings.HasPrefix(text[m.End:], " = ") || strings.HasPrefix(text[m.End:], "<"))
 }

@@ -24,7 +24,7 @@ func Find(s string) []Match {
 		}
 		for _, at := range f.pattern().FindAllStringSubmatchIndex(s, -1) {
 			m := Match{Kind: f.kind, Start: at[2], End: at[3]}
-			if f.plausible == nil || f.plausible(s[m.Start:m.End]) {
+			if (f.plausible == nil || f.plausible(s[m.Start:m.End])) && (f.excused == nil || !f.excused(s, m)) {
 				all = append(all, m)
 			}
 		}

@@ -56,6 +56,17 @@ func TestRedactsEachKind(t *testing.T) {
 		{"url-password", "amqp://app:", "ab/cd+ef", "@mq"},
 		{"password", "the staging password is ", "Tr0ub4dor&3", "."},
 		{"password", "パスワードは", "hunter2!", "です"},
+		{"password", `password = "`, "swordfish", `"`},
+		{"password", "PGPASSWORD=", "swordfish", " psql"},
+		{"password", "Server=db;Pwd=", "swordfish", ";"},
+		{"password", "mysql --password ", "sw0rdfish", " shop"},
+		{"password", "curl -u admin:", "swordfish", " localhost"},
+		{"credential", "SECRET_KEY = '", "k9$" + mixed(8) + "(#" + mixed(30), "'"},
+		{"credential", "MAPS_KEY=", mixed(32), ""},
+		{"authorization", "Authorization: token ", hex(40), ""},
+		{"url-token", "https://", hex(40), "@example.com/shop.git"},
+		{"url-signature", "?sv=2024&sig=", mixed(40) + "%3D", "&sp=r"},
+		{"private-key", "", strings.Replace(pem, "\n", "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC\n\n", 1) + "\n-----END RSA PRIVATE KEY-----", ""},
 	} {
 		want := test.before + Placeholder + test.kind + "]" + test.after
 		got := Redact(test.before + test.secret + test.after)
@@ -78,9 +89,23 @@ ssh://git@example.com:22/shop.git
 the task-queue-for-background-jobs-v2 and sk-learn-compatible-estimators
 commit 3f786850e387550fdab836ed7e6dc881de23001b fixed it
 secret: production-database-credentials
+fn log_on(password: *const u16)
+pub const ERROR_WRONG_PASSWORD: WIN32_ERROR = 1323;
+let private_key: Curve25519SeedBin<'_> = seed;
+token = "${MY_S3_TOKEN_V2}" CACHE_KEY=build-v2-linux-x64-abc
+FIELD_PASSWORD = "password"
+PGPASSWORD=$SECRET psql, or pass the --password option
 Basic authentication/authorization is not enough`) {
 		if got := Redact(s); got != s {
 			t.Errorf("%s became %s", s, got)
 		}
+	}
+}
+
+// Were the search for a key's end to pass the next beginning, it would start over from each.
+func TestAKeyThatIsCutOffEndsBeforeTheNext(t *testing.T) {
+	cut := "-----BEGIN " + "PRIVATE KEY-----\n" + strings.Repeat("A", 64) + "\n"
+	if got := Find(cut + "and, whole: " + cut + "-----END PRIVATE KEY-----"); len(got) != 2 {
+		t.Errorf("got %v", got)
 	}
 }
