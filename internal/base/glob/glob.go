@@ -8,6 +8,7 @@ package glob
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"strings"
 
@@ -34,6 +35,8 @@ func Compile(pattern string) (Glob, error) {
 		return Glob{}, errors.New("the pattern leaves the project")
 	case clean[0] == '!':
 		return Glob{}, errors.New("a pattern cannot be negated with !")
+	case tooManyChoices(clean):
+		return Glob{}, fmt.Errorf("the braces in the pattern give more than %d choices", mostChoices)
 	case clean == ".":
 		clean = "**"
 	}
@@ -50,6 +53,19 @@ func Compile(pattern string) (Glob, error) {
 		return Glob{}, errors.New("a brace in the pattern has no partner")
 	}
 	return g, nil
+}
+
+// mostChoices bounds what the braces of one pattern multiply to, since matching may try each.
+const mostChoices = 1000
+
+func tooManyChoices(pattern string) bool {
+	choices := 1
+	for _, group := range strings.Split(pattern, "{")[1:] {
+		if choices *= 1 + strings.Count(group, ","); choices > mostChoices {
+			return true
+		}
+	}
+	return false
 }
 
 // forDoublestar makes brackets plain, and lets the ** of **.go cross folders too.

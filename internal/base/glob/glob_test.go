@@ -2,6 +2,7 @@ package glob
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -56,5 +57,14 @@ func TestSpecificity(t *testing.T) {
 		if compile(t, pattern).Specificity() <= compile(t, rising[i]).Specificity() {
 			t.Errorf("%q is not more specific than %q", pattern, rising[i])
 		}
+	}
+}
+
+func TestBracesCannotMultiplyWithoutBound(t *testing.T) {
+	if _, err := Compile(strings.Repeat("{*,*}", 40) + "x"); err == nil {
+		t.Error("no error")
+	}
+	if _, err := Compile("{api,web,cli}/**/*.{js,jsx,ts,tsx}"); err != nil {
+		t.Error(err)
 	}
 }
