@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -23,14 +24,9 @@ func decodeArguments(tool string, schema *jsonschema.Resolved, data []byte, p *p
 	if len(data) > MaxArguments {
 		return fault.Invalid.Errorf("%s: the arguments are larger than %d MB: send less at a time", tool, MaxArguments>>20)
 	}
-	var arguments map[string]any
-	if data = bytes.TrimSpace(text.Decode(data)); len(data) > 0 {
-		if err := json.Unmarshal(data, &arguments); err != nil {
-			return fault.Invalid.Errorf("%s: the arguments must be one JSON object: %w", tool, err)
-		}
-	}
-	if arguments == nil {
-		arguments = map[string]any{}
+	arguments, err := parseArguments(data)
+	if err != nil {
+		return fault.Invalid.Errorf("%s: the arguments must be one JSON object: %w", tool, err)
 	}
 	var problems []string
 	conform(arguments, schema.Schema(), "", &problems)
@@ -45,7 +41,7 @@ func decodeArguments(tool string, schema *jsonschema.Resolved, data []byte, p *p
 			return err
 		}
 	}
-	data, err := json.Marshal(arguments)
+	data, err = json.Marshal(arguments)
 	if err == nil {
 		err = json.Unmarshal(data, into)
 	}
@@ -55,30 +51,92 @@ func decodeArguments(tool string, schema *jsonschema.Resolved, data []byte, p *p
 	return nil
 }
 
-// conform returns value as its schema would have it, where the meaning is
-// plain: one item for a list, null for a value left out, a choice in other
-// letter case. For the mistakes that callers make most, it words the remedy.
+func parseArguments(data []byte) (map[string]any, error) {
+	var value any
+	if data = bytes.TrimSpace(text.Decode(data)); len(data) > 0 {
+		if err := json.Unmarshal(data, &value); err != nil {
+			return nil, err
+		}
+	}
+	if value == nil {
+		return map[string]any{}, nil
+	}
+	if arguments, ok := value.(map[string]any); ok {
+		return arguments, nil
+	}
+	return nil, fmt.Errorf("this is %s", wordType(typeOf(value)))
+}
+
+// conform returns value as its schema would have it, where the meaning is plain:
+// one item for a list, null for a value left out, a choice in other letter case,
+// JSON inside a string. For the mistakes that callers make most, it words the remedy.
 func conform(value any, s *jsonschema.Schema, path string, problems *[]string) any {
-	switch s.Type {
-	case "array":
-		items, isList := value.([]any)
-		if !isList {
-			items = []any{value}
+	value = unquote(value, s.Type)
+	if _, isList := value.([]any); s.Type == "array" && !isList {
+		value = []any{value}
+	}
+	if !hasType(value, s.Type) {
+		*problems = append(*problems, fmt.Sprintf("%s must be %s, not %s", path, wordType(s.Type), wordType(typeOf(value))))
+		return value
+	}
+	switch given := value.(type) {
+	case []any:
+		for i := 0; i < len(given) && s.Items != nil; i++ {
+			given[i] = conform(given[i], s.Items, fmt.Sprintf("%s[%d]", path, i), problems)
 		}
-		for i := range items {
-			items[i] = conform(items[i], s.Items, fmt.Sprintf("%s[%d]", path, i), problems)
+	case map[string]any:
+		if s.Properties != nil {
+			conformObject(given, s, path, problems)
 		}
-		return items
-	case "object":
-		if object, ok := value.(map[string]any); ok && s.Properties != nil {
-			conformObject(object, s, path, problems)
-		}
-	case "string":
-		if given, ok := value.(string); ok && s.Enum != nil {
+	case string:
+		if s.Enum != nil {
 			return conformChoice(given, s, path, problems)
 		}
 	}
 	return value
+}
+
+// unquote gives the value of the wanted type that a string spells. Models often send "3" or "[\"a\"]".
+func unquote(value any, want string) any {
+	var inner any
+	if s, ok := value.(string); ok && want != "string" && json.Unmarshal([]byte(s), &inner) == nil && typeOf(inner) == want {
+		return inner
+	}
+	return value
+}
+
+func hasType(value any, want string) bool {
+	return want == "" || typeOf(value) == want || want == "number" && typeOf(value) == "integer"
+}
+
+// typeOf gives the schema type of a decoded value.
+func typeOf(value any) string {
+	switch value := value.(type) {
+	case string:
+		return "string"
+	case bool:
+		return "boolean"
+	case []any:
+		return "array"
+	case map[string]any:
+		return "object"
+	case float64:
+		if value == math.Trunc(value) {
+			return "integer"
+		}
+		return "number"
+	}
+	return "null"
+}
+
+func wordType(name string) string {
+	switch name {
+	case "null":
+		return name
+	case "array", "object", "integer":
+		return "an " + name
+	}
+	return "a " + name
 }
 
 func conformObject(object map[string]any, s *jsonschema.Schema, path string, problems *[]string) {
