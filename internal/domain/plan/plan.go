@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"abumi/internal/base/text"
 	"abumi/internal/core/model"
@@ -54,7 +55,7 @@ func For(ctx context.Context, p *project.Project, task string) (Plan, error) {
 		return Plan{}, err
 	}
 	relations := relation.Of(rec.Model, g)
-	elements := dependenciesFirst(concerned(places), relations)
+	elements := dependenciesFirst(concerned(places, task), relations)
 
 	plan := Plan{Checks: checks(rec, relations, elements)}
 	for i, e := range elements {
@@ -68,18 +69,29 @@ func For(ctx context.Context, p *project.Project, task string) (Plan, error) {
 	return plan, err
 }
 
-// concerned returns the elements that fit nearly as well as the best, without those around another of them.
-func concerned(places locate.Places) []*model.Element {
+// concerned returns the elements that fit nearly as well as the best, or that
+// fit and that the task mentions, without those around another of them.
+func concerned(places locate.Places, task string) []*model.Element {
 	const nearBest = 0.5
 	var near []*model.Element
-	for _, place := range places.Elements {
-		if place.Score >= nearBest*places.Elements[0].Score && place.Element.Kind != model.Person && len(near) < mostSteps {
+	for i, place := range places.Elements {
+		fits := place.Score >= nearBest*places.Elements[0].Score || i < mostSteps && mentions(task, place.Element)
+		if fits && place.Element.Kind != model.Person && len(near) < mostSteps {
 			near = append(near, place.Element)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(near), func(outer *model.Element) bool {
 		return slices.ContainsFunc(near, func(e *model.Element) bool { return e != outer && model.Within(e.ID, outer.ID) })
 	})
+}
+
+// mentions reports whether the task has the element's title as words of its own, in the singular or the plural.
+func mentions(task string, e *model.Element) bool {
+	words := func(s string) string {
+		fields := strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		return strings.ReplaceAll(" "+strings.Join(fields, " ")+" ", "s ", " ")
+	}
+	return strings.Contains(words(task), words(e.Title()))
 }
 
 func step(m *model.Model, e *model.Element, likely []string, after []*model.Element) Step {
