@@ -22,7 +22,7 @@ type contents struct {
 // gather adds what is in f. top says that f is the root of a module, where settings, samples and scripts lie too.
 func (c *contents) gather(f *folder, top bool) {
 	children := slices.DeleteFunc(f.own(), func(child *folder) bool { return child.weight == 0 || top && child.beside })
-	if i := slices.IndexFunc(children, func(child *folder) bool { return isSourceRoot(child.name) }); top && i >= 0 && 2*children[i].weight > f.weight {
+	if i := slices.IndexFunc(children, func(child *folder) bool { return isSourceRoot(child.name) && passesThrough(child) }); top && i >= 0 && 2*children[i].weight > f.weight {
 		c.gather(children[i], false)
 		return
 	}

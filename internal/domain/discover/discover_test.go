@@ -82,6 +82,36 @@ func TestAFlatPackageStaysReadable(t *testing.T) {
 	}
 }
 
+func TestOwners(t *testing.T) {
+	var flat strings.Builder
+	for i := range 50 {
+		fmt.Fprintf(&flat, "-- src/lone%d.ts --\n", i)
+	}
+	for _, name := range []string{"Task", "TaskPool", "TaskQueue", "Tasker", "RedTree", "RedTreeNode", "RedTreePath", "Redo"} {
+		fmt.Fprintf(&flat, "-- src/%s.ts --\n", name)
+	}
+	for archive, owners := range map[string]map[string]string{
+		flat.String(): {"src/TaskPool.ts": "Task", "src/Tasker.ts": "core", "src/RedTreeLeaf.ts": "RedTree", "src/Redo.ts": "core"},
+		"-- go.mod --\nmodule m\n-- internal/src/a.go --\npackage src\n-- internal/obj/a.go --\npackage obj\n": {"internal/src/a.go": "src"},
+	} {
+		_, p := open(t, archive)
+		m := initTrue(t, p)
+		for file, want := range owners {
+			if got := m.OwnerOf(file).Key; got != want {
+				t.Errorf("%s is of %s, want %s", file, got, want)
+			}
+		}
+	}
+}
+
+func TestTangledCodeStillGetsARule(t *testing.T) {
+	_, p := open(t, "-- a/a.py --\nimport b.b\n-- b/b.py --\nimport a.a\n-- web/web.py --\nimport a.a, b.b\n")
+	if got := must(discover.Derive(t.Context(), p)).RuleNames; !slices.Equal(got, []string{"web-stays-on-top"}) {
+		t.Errorf("got %v", got)
+	}
+	initTrue(t, p)
+}
+
 // randomFiles returns TypeScript files that import each other, in folders with names that mean something to discovery.
 func randomFiles(random *rand.Rand, prefix string, n int) string {
 	names := []string{"src", "internal", "packages", "tests", "examples", "a", "A", "b.c", "{x}", "core", "static", "日本", "_"}

@@ -106,7 +106,7 @@ func (s *survey) isApp(c *box) bool {
 	if m := f.manifest(); m != nil && m.Executable {
 		return true
 	}
-	for _, sign := range []string{"index.html", "manage.py", "next.config.js", "next.config.mjs", "next.config.ts"} {
+	for _, sign := range []string{"index.html", "manage.py", "app.py", "wsgi.py", "asgi.py", "Procfile", "next.config.js", "next.config.mjs", "next.config.ts"} {
 		if s.tree.Type(tree.Join(f.path, sign)) == tree.Regular {
 			return true
 		}

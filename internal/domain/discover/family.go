@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"abumi/internal/base/glob"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/tree"
 )
@@ -34,7 +35,7 @@ func (c *contents) addFamilies() (rest []*graph.File) {
 		}
 		families++
 		for _, start := range slices.Sorted(maps.Keys(byStart)) {
-			c.part(path.Base(start)).take(byStart[start], byExtension(tree.Parent(start), path.Base(start), byStart[start])...)
+			c.part(path.Base(start)).take(byStart[start], c.familyGlobs(byStart[start])...)
 		}
 	}
 	c.packages = slices.DeleteFunc(slices.Clone(c.packages), c.joinFamily)
@@ -44,6 +45,25 @@ func (c *contents) addFamilies() (rest []*graph.File) {
 		}
 	}
 	return rest
+}
+
+// familyGlobs covers a family's files in one folder and no other file, as Schedule* would cover Scheduler.
+func (c *contents) familyGlobs(files []*graph.File) []string {
+	dir, name := tree.Parent(files[0].Path), familyName(files)
+	if slices.ContainsFunc(files, func(file *graph.File) bool { return !strings.HasPrefix(stem(file.Path), name) }) {
+		name = firstWord(name) // they differ in letter case
+	}
+	prefix := tree.Join(dir, name)
+	if !slices.ContainsFunc(c.loose, func(file *graph.File) bool {
+		return strings.HasPrefix(file.Path, prefix) && tree.Parent(file.Path) == dir && !slices.Contains(files, file)
+	}) {
+		return byExtension(dir, name, files)
+	}
+	var globs []string
+	for _, file := range files {
+		globs = append(globs, glob.Escape(file.Path))
+	}
+	return globs
 }
 
 // familyName returns the name of the member that all the others start with, such as RedBlackTree, or else their first word.

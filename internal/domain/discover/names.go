@@ -54,6 +54,8 @@ func passesThrough(f *folder) bool {
 		return true
 	case "packages":
 		return len(f.files) == 0
+	case "src": // Go has packages of that name
+		return f.parent.name != "internal" && f.parent.name != "pkg" || ecosystemOf(f.files) != "go"
 	case "main":
 		return isSourceRoot(f.parent.name)
 	case "java", "kotlin":

@@ -12,11 +12,13 @@ import (
 type ranking struct {
 	parts   []*model.Element // those that use or are used by another, the busiest first
 	reaches map[*model.Element]targets
+	imports map[[2]*model.Element]int // from, to
 	cyclic  bool
 }
 
 func rank(scope *model.Element, relations *relation.Map) ranking {
 	direct, traffic := map[*model.Element][]*model.Element{}, map[*model.Element]int{}
+	imports := map[[2]*model.Element]int{}
 	for _, from := range scope.Children {
 		for _, r := range relations.Leaving(from) {
 			to := r.To
@@ -25,12 +27,13 @@ func rank(scope *model.Element, relations *relation.Map) ranking {
 			}
 			if to != nil && len(r.Imports) > 0 {
 				direct[from] = appendNew(direct[from], to)
+				imports[[2]*model.Element{from, to}] += len(r.Imports)
 				traffic[from] += len(r.Imports)
 				traffic[to] += len(r.Imports)
 			}
 		}
 	}
-	r := ranking{reaches: map[*model.Element]targets{}}
+	r := ranking{reaches: map[*model.Element]targets{}, imports: imports}
 	for _, part := range scope.Children {
 		reached := targets{}
 		for queue := slices.Clone(direct[part]); len(queue) > 0; queue = queue[1:] {
@@ -65,4 +68,30 @@ func (r ranking) layers() [][]*model.Element {
 		layers = slices.Insert(layers, 0, lowest)
 	}
 	return layers
+}
+
+// top is a part with those that it imports and that do not import it.
+type top struct {
+	part    *model.Element
+	below   []*model.Element
+	imports int // of those below
+}
+
+// tops returns the parts that import others one way, those with the most such imports first.
+func (r ranking) tops() []top {
+	const mostBelow = 12
+	var tops []top
+	for _, part := range r.parts {
+		t := top{part: part}
+		for _, other := range r.parts {
+			if n := r.imports[[2]*model.Element{part, other}]; n > 0 && r.imports[[2]*model.Element{other, part}] == 0 && len(t.below) < mostBelow {
+				t.below, t.imports = append(t.below, other), t.imports+n
+			}
+		}
+		if slices.SortFunc(t.below, byID); t.imports > 0 {
+			tops = append(tops, t)
+		}
+	}
+	slices.SortStableFunc(tops, func(a, b top) int { return cmp.Compare(b.imports, a.imports) })
+	return tops
 }

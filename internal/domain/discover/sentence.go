@@ -141,6 +141,9 @@ func isProse(s string) bool {
 
 // polish trims a sentence. One that has lost its subject gets a capital; a name such as ripgrep does not.
 func polish(s string, headless bool) string {
+	for _, beforeList := range []string{" for:", " of:", " to:", " with:", " including:", " such as:"} {
+		s = strings.TrimSuffix(s, beforeList)
+	}
 	s = strings.TrimRight(strings.TrimLeftFunc(s, func(r rune) bool { return unicode.IsSymbol(r) || unicode.IsSpace(r) || unicode.IsMark(r) }), ".:。")
 	if word, _, _ := strings.Cut(s, " "); headless && word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
 		s = strings.ToUpper(s[:1]) + s[1:]

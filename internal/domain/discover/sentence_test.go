@@ -15,6 +15,7 @@ func TestSentence(t *testing.T) {
 		"=====\nName\n=====\n\n.. image:: a.svg\n   :target: b\n\nA *web* framework.":   "A web framework",
 		"---\ntitle: A b\n---\n# T\n\n[![a](b)](c) ![d](e)\n\n> Keeps snake_case_names": "Keeps snake_case_names",
 		"[Docs](a) | [Chat room](b)\n\n<!-- a note -->\nA <b>bold</b> tool.":            "A bold tool",
+		"This module provides codecs for:\n\n- hex":                                     "Provides codecs",
 		"Copyright 2020 Acme. All rights reserved.":                                     "",
 		"This project was bootstrapped with [Create React App](a).":                     "",
 		"# Name\n\n## Install\n\nGet it from the shop.":                                 "",

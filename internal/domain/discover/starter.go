@@ -13,7 +13,7 @@ import (
 // starters returns the rules that the code keeps today. The rule engine has the last word on each.
 func (d *drawing) starters(ctx context.Context, j judge) ([]starter, error) {
 	var all []starter
-	for _, guess := range [][]starter{d.noCycles(), d.layering(), d.appsAreLeaves(), d.productAlone(), d.gatekeepers()} {
+	for _, guess := range [][]starter{d.noCycles(), d.layering(), d.oneWay(), d.appsAreLeaves(), d.productAlone(), d.gatekeepers()} {
 		all = append(all, guess...)
 	}
 	if len(all) == 0 {
@@ -59,6 +59,41 @@ func (d *drawing) layering() []starter {
 		return []starter{{name: "layering", description: "Imports in " + scope.Title() + " point down this list, never up.", kind: "layers", demand: layersNode(ids)}}
 	}
 	return nil
+}
+
+// oneWay is for a product whose main parts are too tangled for layers. It finds the
+// parts that build most on others without being imported back, and keeps them on top.
+func (d *drawing) oneWay() []starter {
+	const most, leastShare = 3, 4 // a further one needs a quarter of the first one's imports
+	for _, scope := range d.scopes() {
+		r := rank(scope, d.relations)
+		if len(r.parts) < 2 {
+			continue
+		}
+		if !r.cyclic {
+			return nil // no-cycles says more
+		}
+		var rules []starter
+		tops := r.tops()
+		for _, top := range tops[:min(len(tops), most)] {
+			if leastShare*top.imports >= tops[0].imports {
+				rules = append(rules, staysOnTop(top))
+			}
+		}
+		if len(rules) > 0 {
+			return rules
+		}
+	}
+	return nil
+}
+
+func staysOnTop(t top) starter {
+	return starter{
+		name:        strings.ToLower(t.part.Key) + "-stays-on-top",
+		description: t.part.Title() + " builds on these, so they do not import it.",
+		fix:         "Move what is needed out of " + t.part.ID + ", or have it passed in.",
+		kind:        "forbid", demand: mapping("from", model.IDs(t.below), "to", []string{t.part.ID}),
+	}
 }
 
 // scopes returns the system and the parts of the product that have parts, from the outside in and the largest first.
