@@ -12,7 +12,6 @@ func Envelope(p Object) (Event, error) {
 		Agent:   p.String("agent_id"),
 		Dir:     p.String("cwd"),
 		Prompt:  p.String("prompt"),
-		Forced:  p.Bool("stop_hook_active"),
 		Tool:    p.String("tool_name"),
 		Input:   p["tool_input"],
 		Call:    p.String("tool_use_id"),

@@ -42,7 +42,6 @@ type Event struct {
 	Dir     string // absolute; where a shell command runs and paths start
 
 	Prompt string // at Prompt
-	Forced bool   // at Stop: a hook has already sent the agent back; Gemini CLI does not always tell
 
 	Tool   string // the client's own name for the tool
 	Input  any    // the tool's arguments, as sent
@@ -52,7 +51,6 @@ type Event struct {
 
 	Command    string   // what a shell tool runs
 	PowerShell bool     // Command is known not to be for a POSIX shell
-	Reads      []string // absolute paths
 	Writes     []Write  // in the order in which they land
 	MCP        *MCPCall // a call of one of abumi's own tools
 }
@@ -66,9 +64,6 @@ func (c Client) Read(payload Object, dir string) (Event, error) {
 	e.DropsContext = e.DropsContext || e.Moment == Stop || e.Moment == End
 	if err != nil {
 		return e, fault.Invalid.Errorf("read the event from %s: %w", c.Title, err)
-	}
-	for i, path := range e.Reads {
-		e.Reads[i] = absolute(e.Dir, path)
 	}
 	for i, w := range e.Writes {
 		if w.Path == "" {

@@ -38,8 +38,6 @@ func decode(p client.Object) (client.Event, error) {
 		e.Writes = []client.Write{client.Edit(path, edits...)}
 	case "NotebookEdit":
 		e.Writes = []client.Write{notebookEdit(args)}
-	case "Read":
-		e.Reads = []string{path}
 	case "Bash", "PowerShell":
 		e.Command, e.PowerShell = args.String("command"), e.Tool == "PowerShell"
 	default:

@@ -52,8 +52,6 @@ func decode(p client.Object) (client.Event, error) {
 	switch e.Tool {
 	case "create", "edit", "str_replace_editor", "apply_patch", "Write", "Edit":
 		e.Writes, err = writes(e.Input)
-	case "view", "Read":
-		e.Reads = []string{args.String("path")}
 	case "bash", "powershell", "Bash":
 		e.Command, e.PowerShell = args.String("command"), e.Tool == "powershell"
 	default:
@@ -67,8 +65,8 @@ func decode(p client.Object) (client.Event, error) {
 func ownEnvelope(p client.Object) (client.Event, error) {
 	e := client.Event{
 		Session: p.String("sessionId"), Dir: p.String("cwd"),
-		Prompt: p.String("prompt"), Forced: p.Bool("stop_hook_active"),
-		Tool: p.String("toolName"), Input: p["toolArgs"],
+		Prompt: p.String("prompt"),
+		Tool:   p.String("toolName"), Input: p["toolArgs"],
 	}
 	switch {
 	case p.Has("toolResult") || e.Tool != "" && p.Has("error"):

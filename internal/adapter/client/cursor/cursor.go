@@ -29,7 +29,6 @@ func Client() client.Client {
 func decode(p client.Object) (client.Event, error) {
 	e, err := client.Envelope(p)
 	e.Session = p.String("conversation_id", "session_id")
-	e.Forced = p.Int("loop_count") > 0
 	if roots := p.List("workspace_roots"); e.Dir == "" && len(roots) > 0 {
 		root, _ := roots[0].(string)
 		e.Dir = localPath(root)
@@ -59,8 +58,6 @@ func decode(p client.Object) (client.Event, error) {
 		e.Writes = []client.Write{write(path, args)}
 	case "Delete":
 		e.Writes = []client.Write{client.Remove(path)}
-	case "Read":
-		e.Reads = []string{path}
 	case "Shell":
 		e.Command, e.Dir = args.String("command"), client.Folder(e.Dir, args.String("working_directory", "cwd"))
 	default:

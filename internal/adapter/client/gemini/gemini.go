@@ -56,8 +56,6 @@ func decode(p client.Object) (client.Event, error) {
 			Old: args.String("old_string"), New: args.String("new_string"),
 			All: args.Bool("allow_multiple") || args.Int("expected_replacements") > 1,
 		})}
-	case "read_file":
-		e.Reads = []string{path}
 	case "run_shell_command":
 		e.Command, e.Dir = args.String("command"), client.Folder(e.Dir, args.String("dir_path"))
 	default:

@@ -27,11 +27,11 @@ func Client() client.Client {
 }
 
 // decode reads a callback's input and output, or an event from opencode's bus.
-// The plugin adds cwd, rootSession and forced.
+// The plugin adds cwd and rootSession.
 func decode(p client.Object) (client.Event, error) {
 	input, output := p.Object("input"), p.Object("output")
 	e := client.Event{
-		Name: p.String("type"), Dir: p.String("cwd"), Forced: p.Bool("forced"),
+		Name: p.String("type"), Dir: p.String("cwd"),
 		Session: cmp.Or(input.String("sessionID"), p.Object("properties").String("sessionID")),
 		Tool:    input.String("tool"), Call: input.String("callID"),
 	}
@@ -71,8 +71,6 @@ func decodeTool(e *client.Event, output client.Object) (err error) {
 		})}
 	case "apply_patch":
 		e.Writes, err = client.Patch(args.String("patchText"))
-	case "read":
-		e.Reads = []string{path}
 	case "bash":
 		e.Command, e.Dir = args.String("command"), client.Folder(e.Dir, args.String("workdir"))
 	default:

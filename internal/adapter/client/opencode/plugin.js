@@ -7,7 +7,6 @@ const guarded = /^(write|edit|apply_patch|bash|abumi_.*)$/
 export const Abumi = async ({ client, directory }) => {
   const parents = new Map() // of sub-agents' sessions
   const open = new Set()
-  const sentBack = new Set()
 
   const rootOf = (id) => (parents.has(id) ? rootOf(parents.get(id)) : id)
 
@@ -21,9 +20,8 @@ export const Abumi = async ({ client, directory }) => {
   }
 
   async function idle(id, event) {
-    const { sendBack } = await ask(id, { ...event, forced: sentBack.delete(id) })
+    const { sendBack } = await ask(id, event)
     if (!sendBack) return
-    sentBack.add(id)
     const parts = [{ type: "text", text: sendBack, synthetic: true }]
     await client.session.promptAsync({ path: { id }, body: { parts } }).catch(() => {})
   }

@@ -79,9 +79,6 @@ func describe(e client.Event) string {
 			parts = append(parts, fmt.Sprintf("%s=%q", field[0], field[1]))
 		}
 	}
-	if e.Forced {
-		parts = append(parts, "forced")
-	}
 	if e.Failed {
 		parts = append(parts, "failed")
 	}
