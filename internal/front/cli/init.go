@@ -100,7 +100,7 @@ func initialise(ctx context.Context, app *App, p *project.Project, flags initFla
 		return err
 	}
 	if flags.setup {
-		result.Setup, err = wireIfAny(ctx, app, p.Reopen())
+		result.Setup, err = wireFound(ctx, app, p.Reopen())
 	}
 	if flags.ai && err == nil {
 		app.Say("Asking the language model…")
@@ -118,15 +118,16 @@ func initialise(ctx context.Context, app *App, p *project.Project, flags initFla
 	return nil
 }
 
-// wireIfAny takes a machine without a coding agent for no failure, since the record is of use all the same.
-func wireIfAny(ctx context.Context, app *App, p *project.Project) (*setup.Report, error) {
+// wireFound wires the clients that are in use. Where there is none it wires
+// Claude Code, whose hook file Copilot CLI and Cursor run too.
+func wireFound(ctx context.Context, app *App, p *project.Project) (*setup.Report, error) {
 	report, err := wire(ctx, p, setup.Request{})
-	if err == nil {
-		return &report, nil
+	if err != nil && fault.KindOf(err) == fault.NotFound {
+		app.Say("Found no coding agent here, so Claude Code is wired. For another, run `abumi setup CLIENT`.")
+		report, err = wire(ctx, p, setup.Request{Clients: []string{"claude"}})
 	}
-	if fault.KindOf(err) == fault.NotFound {
-		app.Say("%s", describe(err))
-		return nil, nil
+	if err != nil {
+		return nil, err
 	}
-	return nil, err
+	return &report, nil
 }

@@ -11,6 +11,7 @@ import (
 	"abumi/internal/adapter/client/roster"
 	"abumi/internal/adapter/embed"
 	"abumi/internal/base/fault"
+	"abumi/internal/domain/locate"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/setup"
 )
@@ -57,7 +58,11 @@ func wire(ctx context.Context, p *project.Project, r setup.Request) (setup.Repor
 	if err != nil {
 		return setup.Report{}, err
 	}
-	return site.Wire(ctx, r)
+	report, err := site.Wire(ctx, r)
+	if err == nil && len(report.Clients) > 0 {
+		locate.Prepare(ctx, p)
+	}
+	return report, err
 }
 
 func unwire(ctx context.Context, p *project.Project, r setup.Request) (setup.Report, error) {

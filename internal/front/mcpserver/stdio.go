@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"io"
+	"runtime/debug"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"abumi/internal/domain/locate"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/session"
 	"abumi/internal/op"
@@ -16,8 +19,12 @@ import (
 // leaves or ctx ends, and then releases the sessions that it left open. Each
 // call sees the project that holds dir as it then is.
 func ServeStdio(ctx context.Context, host *project.Host, dir string, profile op.Profile) error {
+	if host.Getenv("GOGC") == "" {
+		debug.SetGCPercent(100) // unlike a command, the server lives long with large indexes
+	}
 	connection, disconnect := session.Connect(host)
 	defer disconnect()
+	defer prepare(ctx, host, dir)()
 	err := New(profile, func() (*op.Call, error) {
 		p, err := host.Open(dir)
 		return &op.Call{Project: p, Caller: op.Caller{Connection: connection}}, err
@@ -30,4 +37,20 @@ func ServeStdio(ctx context.Context, host *project.Host, dir string, profile op.
 		err = errors.Join(err, session.ReleaseConnection(context.WithoutCancel(ctx), p, connection))
 	}
 	return err
+}
+
+// prepare indexes the project in the background, so that the first briefing need not wait.
+func prepare(ctx context.Context, host *project.Host, dir string) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var working sync.WaitGroup
+	working.Go(func() {
+		defer func() { _ = recover() }() // the tool that meets the same fault reports it
+		if p, err := host.Open(dir); err == nil {
+			locate.Prepare(ctx, p)
+		}
+	})
+	return func() {
+		cancel()
+		working.Wait()
+	}
 }
