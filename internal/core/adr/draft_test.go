@@ -42,6 +42,12 @@ func TestDraftFollowsTheFolder(t *testing.T) {
 		path:     "adr/002_go_を使う.md",
 		want:     "# ADR-002：Go を使う\r\n\r\n- ステータス: 採用\r\n\r\n## 決定\r\n\r\n使う。\r\n",
 	}, {
+		name:     "a context where the others have none",
+		files:    map[string]string{"adr/1-a.md": "# A\n\nStatus: Accepted\n\n## Decision\n"},
+		proposal: Proposal{Title: "B", Context: "Why.", Decision: "What."},
+		path:     "adr/2-b.md",
+		want:     "# B\n\nStatus: Proposed\n\n## Context\n\nWhy.\n\n## Decision\n\nWhat.\n",
+	}, {
 		name:     "table",
 		files:    map[string]string{"adr/ADR-9.md": "# A\n\n|Key|Value|\n|-|-|\n|Author|@a|\n|Status|Implemented|\n\n## Design\n"},
 		proposal: Proposal{Title: "Use Go", Status: Accepted, Decision: "Go."},

@@ -109,6 +109,7 @@ func (s *style) sections(file string, p Proposal) []string {
 	}
 	pending := map[topic]string{contextTopic: p.Context, decisionTopic: p.Decision}
 	var blocks []string
+	beforeDecision := -1
 	for i, l := range doc.lines {
 		if l.heading != level || i == doc.title {
 			continue
@@ -118,6 +119,9 @@ func (s *style) sections(file string, p Proposal) []string {
 			t = decisionTopic
 		}
 		given, isPending := pending[t]
+		if isPending && t == decisionTopic {
+			beforeDecision = len(blocks)
+		}
 		delete(pending, t)
 		filled := s.value(t, strings.Join(doc.under(t), " "), p) + escapeBlock(given)
 		isUsual := isPending || t == consequencesTopic || t == optionsTopic
@@ -135,7 +139,11 @@ func (s *style) sections(file string, p Proposal) []string {
 	}
 	for _, t := range []topic{contextTopic, decisionTopic} {
 		if given, missing := pending[t]; missing && (given != "" || p.Decision == "" && !s.prompts) {
-			blocks = append(blocks, headingLine(file, level, titles[t]), escapeBlock(given))
+			at := len(blocks)
+			if beforeDecision >= 0 {
+				at = beforeDecision
+			}
+			blocks = slices.Insert(blocks, at, headingLine(file, level, titles[t]), escapeBlock(given))
 		}
 	}
 	return blocks
