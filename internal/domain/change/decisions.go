@@ -9,6 +9,7 @@ import (
 	"abumi/internal/base/secret"
 	"abumi/internal/base/text"
 	"abumi/internal/core/adr"
+	"abumi/internal/core/model"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/change/splice"
 )
@@ -100,6 +101,51 @@ func (ed *editor) setStatus(o *Operation) (string, error) {
 	}
 	ed.files[d.Path], err = log.Restate(d, status, successor)
 	return premise, err
+}
+
+// noteDecision has the title for its premise: what it says is true of the code, whatever else the decision has gained.
+func (ed *editor) noteDecision(o *Operation) (string, error) {
+	log, err := ed.decisions()
+	if err != nil {
+		return "", err
+	}
+	d, err := log.Find(o.Decision)
+	if err != nil {
+		return "", err
+	}
+	ed.files[d.Path], err = log.Note(d, o.Name, o.To, ed.date)
+	return d.Title, err
+}
+
+// retie follows an element that has moved in the front matter of each decision. before is the model as it was.
+func (ed *editor) retie(before *model.Model, from, to string) error {
+	after, err := ed.model()
+	if err != nil {
+		return err
+	}
+	log, err := ed.decisions()
+	if err != nil {
+		return err
+	}
+	all, err := log.All()
+	for i := 0; i < len(all) && err == nil; i++ {
+		renamed := map[string]string{}
+		for _, ref := range all[i].Elements {
+			if e, unknown := before.Find(ref); unknown == nil {
+				id := e.ID
+				if model.Within(id, from) {
+					id = to + id[len(from):]
+				}
+				if !means(after, ref, id) {
+					renamed[ref] = id
+				}
+			}
+		}
+		if len(renamed) > 0 {
+			ed.files[all[i].Path], err = log.Retie(all[i], renamed)
+		}
+	}
+	return err
 }
 
 // cited returns the title of the decision that a rule's keys cite, since by the time of approval its number may be another's.

@@ -87,6 +87,10 @@ func (ed *editor) moveElement(o *Operation) (string, error) {
 	if model.Within(o.To, o.Element) {
 		return "", fault.Invalid.Errorf("%s cannot move into itself", o.Element)
 	}
+	before, err := ed.model()
+	if err != nil {
+		return "", err
+	}
 	from, _ := splitID(o.Element)
 	parent, key := splitID(o.To)
 	if ed.named = nil; parent == from {
@@ -97,7 +101,7 @@ func (ed *editor) moveElement(o *Operation) (string, error) {
 		ed.place(parent, d.Entry)
 	}
 	ed.follow(o.Element, o.To)
-	return "", nil
+	return "", ed.retie(before, o.Element, o.To)
 }
 
 // removeElement takes with it the elements inside, the files that hold only those, and the uses of any of them.

@@ -23,6 +23,33 @@ func (ed *editor) addCode(o *Operation) (string, error) {
 	return "", nil
 }
 
+// moveCode rewrites a glob where it stands, so that it keeps its place and its comment.
+func (ed *editor) moveCode(o *Operation) (string, error) {
+	if len(o.Code) != 1 {
+		return "", fault.Invalid.Errorf("it moves one glob: give the others operations of their own")
+	}
+	d, err := ed.element(&o.Element)
+	if err != nil {
+		return "", err
+	}
+	index := func(pattern string) int {
+		return slices.IndexFunc(d.Value.Get("code").Items(), func(v *splice.Value) bool { return v.Text == pattern })
+	}
+	switch from := index(o.Code[0]); {
+	case index(o.To) >= 0 && o.To != o.Code[0]:
+		return ed.removeCode(o)
+	case from < 0:
+		return "", noCode(o.Element, o.Code[0])
+	default:
+		listOf(d.Value, "code").Entries[from].Value.Text = o.To
+		return "", nil
+	}
+}
+
+func noCode(element, pattern string) error {
+	return fault.NotFound.Errorf("%s has no code %q: give the glob as the model has it", element, pattern)
+}
+
 func (ed *editor) removeCode(o *Operation) (string, error) {
 	d, err := ed.element(&o.Element)
 	if err != nil {
@@ -30,7 +57,7 @@ func (ed *editor) removeCode(o *Operation) (string, error) {
 	}
 	for _, pattern := range o.Code {
 		if dropItems(d.Value, "code", func(v *splice.Value) bool { return v.Text == pattern }) == 0 && !ed.replay {
-			return "", fault.NotFound.Errorf("%s has no code %q: give the glob as the model has it", o.Element, pattern)
+			return "", noCode(o.Element, pattern)
 		}
 	}
 	return "", nil

@@ -3,6 +3,7 @@ package change
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"abumi/internal/base/text"
@@ -117,7 +118,7 @@ func (p Proposed) Markdown() string {
 func (v Review) Markdown() string {
 	r := &v.Request
 	var page text.Page
-	page.Title(r.Title)
+	page.Title(inert(r.Title))
 	origin := fmt.Sprintf("%s (%s), drafted by %s on %s", r.ID, r.Status, r.Author, text.Date(r.CreatedAt))
 	if r.Commit != "" {
 		origin += fmt.Sprintf(" at %.12s", r.Commit)
@@ -125,20 +126,41 @@ func (v Review) Markdown() string {
 	if r.Branch != "" {
 		origin += " of " + r.Branch
 	}
-	page.Paragraph(origin + ". Reason: " + text.Quote(r.Reason))
+	page.Paragraph(inert(origin) + ". Reason: " + inert(text.Quote(r.Reason)))
 	if r.Status != Open {
 		page.Paragraph(r.standing())
 	}
 	if v.Stale != "" {
-		page.Paragraph("**Stale:** the record has moved under this draft, so it cannot be approved: " + v.Stale)
+		page.Paragraph("**Stale:** the record has moved under this draft, so it cannot be approved: " + inert(v.Stale))
 	}
-	page.List("Warnings", r.Warnings)
-	page.List("Edits", r.edits(200))
+	list := func(heading string, items []string) {
+		shown := make([]string, len(items))
+		for i, item := range items {
+			shown[i] = inert(item)
+		}
+		page.List(heading, shown)
+	}
+	list("Warnings", r.Warnings)
+	list("Edits", r.edits(200))
 	page.Append("## Diff\n" + text.Fence("diff", v.Diff))
 	if v.Check != nil {
-		page.List("Effect on `abumi check`", v.Check.lines())
+		list("Effect on `abumi check`", v.Check.lines())
 	}
 	return page.String()
+}
+
+// inert puts a line in code marks if a pull request would make HTML, a link or a mention of it.
+// An open HTML comment, for one, would hide the diff from its reviewer.
+func inert(s string) string {
+	if s = text.Line(s); !strings.ContainsAny(s, "<@`") && !strings.Contains(s, "](") {
+		return s
+	}
+	longest := 0
+	for run := range strings.FieldsFuncSeq(s, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
+	}
+	marks := strings.Repeat("`", longest+1)
+	return marks + " " + s + " " + marks
 }
 
 func (e *Effect) lines() []string {

@@ -21,6 +21,7 @@ const (
 	MoveElement   Verb = "move_element"
 	RemoveElement Verb = "remove_element"
 	AddCode       Verb = "add_code"
+	MoveCode      Verb = "move_code"
 	RemoveCode    Verb = "remove_code"
 	AddUse        Verb = "add_use"
 	RemoveUse     Verb = "remove_use"
@@ -29,15 +30,16 @@ const (
 	RemoveRule    Verb = "remove_rule"
 	AddDecision   Verb = "add_decision"
 	SetStatus     Verb = "set_decision_status"
+	NoteDecision  Verb = "note_decision"
 )
 
 // Operation is one edit to the record. It is flat so that a model finds it easy to write; each verb takes a few of the fields.
 type Operation struct {
-	Op          Verb     `json:"op" enum:"add_element,change_element,move_element,remove_element,add_code,remove_code,add_use,remove_use,add_rule,change_rule,remove_rule,add_decision,set_decision_status"`
+	Op          Verb     `json:"op" enum:"add_element,change_element,move_element,remove_element,add_code,move_code,remove_code,add_use,remove_use,add_rule,change_rule,remove_rule,add_decision,set_decision_status,note_decision"`
 	Element     string   `json:"element,omitempty" jsonschema:"The element to edit; for a use, the user. For add_element, the new id: PARENT.KEY."`
-	To          string   `json:"to,omitempty" jsonschema:"For a use, the element that is used. For move_element, the new id. For superseded, the ADR that replaces it."`
+	To          string   `json:"to,omitempty" jsonschema:"For a use, the element that is used. For a move or a note, the new id or path. For superseded, the ADR that replaces it."`
 	Kind        string   `json:"kind,omitempty" enum:"person,system,container,component"`
-	Name        string   `json:"name,omitempty"`
+	Name        string   `json:"name,omitempty" jsonschema:"For note_decision, the path or element that is gone."`
 	Description string   `json:"description,omitempty"`
 	Technology  string   `json:"technology,omitempty" jsonschema:"For a use, only if it is not by import: HTTP."`
 	Owners      []string `json:"owners,omitempty"`
@@ -75,6 +77,8 @@ func (v Verb) spec() (verb, bool) {
 		return verb{"element", "", (*editor).removeElement}, true
 	case AddCode:
 		return verb{"element code", "", (*editor).addCode}, true
+	case MoveCode:
+		return verb{"element code to", "", (*editor).moveCode}, true
 	case RemoveCode:
 		return verb{"element code", "", (*editor).removeCode}, true
 	case AddUse:
@@ -91,6 +95,8 @@ func (v Verb) spec() (verb, bool) {
 		return verb{"title text", "context elements status", (*editor).addDecision}, true
 	case SetStatus:
 		return verb{"decision status", "to", (*editor).setStatus}, true
+	case NoteDecision:
+		return verb{"decision name", "to", (*editor).noteDecision}, true
 	}
 	return verb{}, false
 }
@@ -168,7 +174,7 @@ func (o Operation) touches() []string {
 	ids := slices.Clone(o.Elements)
 	if o.Element != "" {
 		ids = append(ids, o.Element)
-		if o.To != "" {
+		if o.To != "" && o.Op != MoveCode {
 			ids = append(ids, o.To)
 		}
 	}
@@ -189,6 +195,8 @@ func (o Operation) String() string {
 		return "Remove the element " + o.Element
 	case AddCode:
 		return "Give " + o.Element + " the code " + code
+	case MoveCode:
+		return "Follow the code of " + o.Element + " from " + code + " to " + o.To
 	case RemoveCode:
 		return "Take " + code + " from " + o.Element
 	case AddUse:
@@ -203,6 +211,11 @@ func (o Operation) String() string {
 		return "Remove the rule " + o.Rule
 	case AddDecision:
 		return "Add the decision " + text.Quote(o.Title)
+	case NoteDecision:
+		if o.To == "" {
+			return "Note in " + o.Decision + " that " + o.Name + " is gone"
+		}
+		return "Note in " + o.Decision + " that " + o.Name + " is now " + o.To
 	default:
 		return "Mark " + o.Decision + " as " + o.Status
 	}

@@ -20,12 +20,14 @@ import (
 type absence struct {
 	line int
 	name string
+	code bool   // it is a path or a glob, not an element
 	path string // if it is gone only provided that history has this; it may be an example, or another project's
 }
 
 // decision is all that an ADR names.
 type decision struct {
 	Title, Path     string
+	Ref             string // finds it in the log
 	Line            int
 	Elements, Files []string
 	Mentions        []adr.Mention
@@ -44,8 +46,13 @@ func binding(p *project.Project, log *adr.Log) ([]decision, error) {
 		decisions := make([]decision, len(all))
 		parallel.Each(len(all), func(i int) {
 			d := all[i]
-			mentions := slices.DeleteFunc(d.Mentions(), func(m adr.Mention) bool { return !m.Path && !strings.Contains(m.Text, ".") })
-			decisions[i] = decision{d.String(), d.Path, d.Line, d.Elements, d.Files, mentions}
+			ref := d.Path
+			if _, err := log.At(ref); err != nil {
+				ref = d.ID // its file holds several
+			}
+			elements, files, mentions := d.Names()
+			mentions = slices.DeleteFunc(mentions, func(m adr.Mention) bool { return !m.Path && !strings.Contains(m.Text, ".") })
+			decisions[i] = decision{d.String(), d.Path, ref, d.Line, elements, files, mentions}
 		})
 		again, _ := log.Digest() // a file may have been saved meanwhile
 		return decisions, err == nil && again == digest
@@ -53,7 +60,8 @@ func binding(p *project.Project, log *adr.Log) ([]decision, error) {
 	return decisions, err
 }
 
-func (s *survey) decisionFindings(ctx context.Context, p *project.Project) (Share, []Finding, error) {
+// staleDecisions returns the decisions that bind, and for each what it names that is gone.
+func (s *survey) staleDecisions(ctx context.Context, p *project.Project) ([]decision, [][]absence, error) {
 	decisions, err := binding(p, s.record.Decisions)
 	absences, byName := make([][]absence, len(decisions)), sync.OnceValue(s.byName)
 	for i, d := range decisions {
@@ -66,9 +74,17 @@ func (s *survey) decisionFindings(ctx context.Context, p *project.Project) (Shar
 		}
 	}
 	had := onceHad(ctx, p, doubted)
+	for i := range absences {
+		absences[i] = slices.DeleteFunc(absences[i], func(a absence) bool { return a.path != "" && !slices.Contains(had, a.path) })
+	}
+	return decisions, absences, err
+}
+
+func (s *survey) decisionFindings(ctx context.Context, p *project.Project) (Share, []Finding, error) {
+	decisions, absences, err := s.staleDecisions(ctx, p)
 	var findings []Finding
 	for i, d := range decisions {
-		gone := slices.DeleteFunc(absences[i], func(a absence) bool { return a.path != "" && !slices.Contains(had, a.path) })
+		gone := absences[i]
 		if len(gone) == 0 {
 			continue
 		}
@@ -90,7 +106,7 @@ func (s *survey) absences(d decision, byName func() map[string][]string) []absen
 	}
 	for _, pattern := range d.Files {
 		if !s.matches(pattern) {
-			found = append(found, absence{line: d.Line, name: pattern})
+			found = append(found, absence{line: d.Line, name: pattern, code: true})
 		}
 	}
 	for _, m := range d.Mentions {
@@ -108,7 +124,7 @@ func (s *survey) absences(d decision, byName func() map[string][]string) []absen
 		if slices.ContainsFunc(byName()[path.Base(g.Base())], func(p string) bool { return strings.HasSuffix(p, "/"+g.Base()) }) {
 			continue
 		}
-		found = append(found, absence{m.Line, m.Text, g.Base()})
+		found = append(found, absence{m.Line, m.Text, true, g.Base()})
 	}
 	return found
 }

@@ -153,8 +153,8 @@ func (o Outcome) Markdown() string {
 	switch draft := o.Proposed.Markdown(); {
 	case draft != "":
 		page.Append(draft)
-	case slices.ContainsFunc(o.Findings, func(f Finding) bool { return f.Kind != StaleDecision }):
-		page.Paragraph("`abumi drift --propose` drafts the edits that bring the model in line.")
+	case len(o.Findings) > 0:
+		page.Paragraph("`abumi drift --propose` drafts the edits that bring the record in line.")
 	}
 	return page.String()
 }

@@ -121,7 +121,7 @@ func TestApprovingTheDraftEndsTheDrift(t *testing.T) {
 			"Add the element shop.billing for billing/**", "Declare that shop.billing uses shop.store", "Remove the use of shop.store by shop.service",
 		}},
 		"renamed": {"mv store storage", "-- service/users.go --\npackage service\n\nimport _ \"example.com/shop/storage\"\n", []string{
-			"Give shop.store the code storage/**", "Take store/** from shop.store",
+			"Follow the code of shop.store from store/** to storage/**",
 		}},
 		"removed":         {"rm -r service", "", []string{"Remove the element shop.service"}},
 		"named in a rule": {"rm -r store", "", []string{"Take store/** from shop.store"}},
@@ -194,5 +194,5 @@ func TestCopiesThatMoveAreEachFollowed(t *testing.T) {
 	f.Git("mv", "a/old", "a/new")
 	f.Git("mv", "b/old", "b/new")
 	expect(t, text.Strings(propose(t, f, drift.Ask{}).Request.Operations),
-		"Give a the code a/new/**", "Take a/old/** from a", "Give b the code b/new/**", "Take b/old/** from b")
+		"Follow the code of a from a/old/** to a/new/**", "Follow the code of b from b/old/** to b/new/**")
 }

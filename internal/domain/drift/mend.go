@@ -22,12 +22,13 @@ type mender struct {
 	p          *project.Project
 	now        *survey
 	earlier    *survey // the code before the work in question, whose drift is left alone; nil for none
+	tracker    *tracker
 	operations []change.Operation
 }
 
 func mend(ctx context.Context, p *project.Project, now, earlier *survey) ([]change.Operation, error) {
-	m := &mender{p: p, now: now, earlier: earlier}
-	for _, step := range []func(context.Context) ([]change.Operation, error){m.followMoves, m.dropGone, m.findOwners, m.declareUses} {
+	m := &mender{p: p, now: now, earlier: earlier, tracker: newTracker(p, now)}
+	for _, step := range []func(context.Context) ([]change.Operation, error){m.followMoves, m.dropGone, m.findOwners, m.declareUses, m.noteDecisions} {
 		operations, err := step(ctx)
 		if err != nil {
 			return nil, err
@@ -53,18 +54,16 @@ func (m *mender) died(e *model.Element) []string {
 }
 
 func (m *mender) followMoves(ctx context.Context) (operations []change.Operation, _ error) {
-	t, elements := newTracker(m.p, m.now), m.now.record.Model.Elements()
+	elements := m.now.record.Model.Elements()
 	var claimed []string // code that has moved in with another element's is that one's
 	for _, e := range elements {
 		claimed = append(claimed, e.Code...)
 	}
 	for _, e := range elements {
 		for _, pattern := range m.died(e) {
-			if moved := t.follow(ctx, pattern); moved != "" && !slices.Contains(claimed, moved) {
+			if moved := m.tracker.follow(ctx, pattern); moved != "" && !slices.Contains(claimed, moved) {
 				claimed = append(claimed, moved)
-				operations = append(operations,
-					change.Operation{Op: change.AddCode, Element: e.ID, Code: []string{moved}, Why: "moved from " + pattern},
-					change.Operation{Op: change.RemoveCode, Element: e.ID, Code: []string{pattern}, Why: "moved to " + moved})
+				operations = append(operations, change.Operation{Op: change.MoveCode, Element: e.ID, Code: []string{pattern}, To: moved})
 			}
 		}
 	}

@@ -32,7 +32,7 @@ func Propose(ctx context.Context, p *project.Project, ask Ask, author string) (O
 	}
 	draft := change.Draft{
 		Title: "Bring the model in line with the code", Source: change.FromDrift, Author: author, Again: ask.Again,
-		Reason: fmt.Sprintf("The code has drifted from the model. The drift score is %d of 100.", o.Score),
+		Reason: fmt.Sprintf("The code has drifted from the record. The drift score is %d of 100.", o.Score),
 	}
 	if ask.Range == "" {
 		draft.Operations, err = mend(ctx, p, now, nil)
@@ -43,10 +43,10 @@ func Propose(ctx context.Context, p *project.Project, ask Ask, author string) (O
 		return o, err
 	}
 	if o.Proposed, err = change.Propose(ctx, p, draft); err == nil && o.Request == nil {
-		o.Notices = append(o.Notices, "The model needs no change for this, so nothing was drafted.")
+		o.Notices = append(o.Notices, "The record needs no change for this, so nothing was drafted.")
 	}
 	if slices.ContainsFunc(o.Findings, func(f Finding) bool { return f.Kind == StaleDecision }) {
-		o.Notices = append(o.Notices, "What a decision says is left to a person: correct it, or mark it deprecated or superseded.")
+		o.Notices = append(o.Notices, "A note does not change what a decision says. If one no longer holds, mark it deprecated or superseded.")
 	}
 	return o, err
 }

@@ -38,7 +38,7 @@ func driftCommand(app *App) *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&propose, "propose", false, "draft a change request that brings the model in line")
+	cmd.Flags().BoolVar(&propose, "propose", false, "draft a change request that brings the record in line")
 	cmd.Flags().StringVar(&ask.Range, "range", "", "draft only for what the merged commits `A..B` changed")
 	cmd.Flags().BoolVar(&ask.Again, "again", false, "draft also the edits that have been rejected")
 	cmd.Flags().IntVar(&least, "fail-under", 0, "exit with 1 if the score is below `N`")
