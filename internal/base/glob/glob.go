@@ -34,7 +34,7 @@ func Compile(pattern string) (Glob, error) {
 	case clean == ".." || strings.HasPrefix(clean, "../"):
 		return Glob{}, errors.New("the pattern leaves the project")
 	case clean[0] == '!':
-		return Glob{}, errors.New("a pattern cannot be negated with !")
+		return Glob{}, errors.New("a pattern cannot start with ! to leave files out")
 	case tooManyChoices(clean):
 		return Glob{}, fmt.Errorf("the braces in the pattern give more than %d choices", mostChoices)
 	case clean == ".":
