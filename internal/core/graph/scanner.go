@@ -23,6 +23,9 @@ type Scanner struct {
 	reached scan.Memo[string, []string]
 	flaws   sync.Map // a set of Flaw
 	listed  func() (map[*scan.Language][]*source, error)
+
+	base    *Scanner // for one from [Scanner.With]
+	changes map[string][]byte
 }
 
 // group is the scanner's state for one language.
@@ -83,7 +86,7 @@ func (s *Scanner) File(path string) (*File, error) {
 	if src == nil {
 		return nil, fmt.Errorf("scan %s: %w", path, ErrNotSource)
 	}
-	src.read(s.tree, new(buffer))
+	s.read(src, new(buffer))
 	switch {
 	case src.missing:
 		return nil, &fs.PathError{Op: "scan", Path: path, Err: fs.ErrNotExist}
@@ -153,6 +156,11 @@ func (s *Scanner) load(ctx context.Context, l *scan.Language, sources []*source)
 	if g.loaded || len(sources) == 0 {
 		return nil
 	}
+	if s.base != nil {
+		err := s.loadFromBase(ctx, l, sources)
+		g.loaded = err == nil
+		return err
+	}
 	entries := s.cache.load(l, sources)
 	err := parallel.EachWith(ctx, len(sources), func(i int, b *buffer) {
 		if src := sources[i]; !src.restore(s.tree, entries[i]) {
@@ -190,7 +198,7 @@ func (p project) Facts(path string) *scan.Facts {
 	if src == nil {
 		return nil
 	}
-	if src.read(p.Tree, new(buffer)); src.skipped != "" {
+	if p.scanner.read(src, new(buffer)); src.skipped != "" {
 		return nil
 	}
 	return &src.facts

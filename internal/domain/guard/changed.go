@@ -54,7 +54,7 @@ func (s *site) changedSince(ctx context.Context, snap snapshot) (map[string]chan
 		}
 	}
 	if len(found)+len(files) > 0 {
-		s.warmStore(ctx, s.p)
+		s.ahead(func() { _, _ = s.p.Store(ctx) })
 	}
 	if len(blobs) == 0 {
 		return found, nil
@@ -75,7 +75,7 @@ func (s *site) suspects(ctx context.Context, snap snapshot) (map[string]suspect,
 	var dirty map[string]git.Dirty
 	var err error
 	if !snap.Only {
-		if dirty, err = s.dirty(ctx); err != nil {
+		if dirty, err = s.dirty(); err != nil {
 			return nil, err
 		}
 		moves = s.p.Git.MovesSince(ctx, snap.Mark)

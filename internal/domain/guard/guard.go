@@ -106,8 +106,8 @@ func (g *Guard) recall() {
 	}
 }
 
-// warmStore opens the store on another core while the rules are checked. Whoever uses it next hears of any error.
-func (g *Guard) warmStore(ctx context.Context, p *project.Project) {
+// ahead runs on another core something whose result is kept. Whoever asks for that result hears of any error.
+func (g *Guard) ahead(work func()) {
 	g.helpers.Go(func() {
 		defer func() {
 			if cause := recover(); cause != nil {
@@ -115,7 +115,7 @@ func (g *Guard) warmStore(ctx context.Context, p *project.Project) {
 			}
 		}()
 		process.ReserveStack()
-		_, _ = p.Store(ctx)
+		work()
 	})
 }
 

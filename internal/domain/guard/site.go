@@ -4,9 +4,11 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"abumi/internal/adapter/client"
+	"abumi/internal/adapter/git"
 	"abumi/internal/base/cachefile"
 	"abumi/internal/core/conformance"
 	"abumi/internal/core/record"
@@ -18,10 +20,11 @@ import (
 // site is the guard at work in one project.
 type site struct {
 	*Guard
-	p     *project.Project
-	rec   *record.Record
-	level record.BlockLevel
-	memo  *memo // nil until the conversation is recalled
+	p      *project.Project
+	rec    *record.Record
+	level  record.BlockLevel
+	status func() ([]git.Dirty, error)
+	memo   *memo // nil until the conversation is recalled
 
 	session   string        // the one that this event counts for, once it is known
 	alerts    []alert.Alert // new or changed, to be saved
@@ -42,7 +45,11 @@ func (g *Guard) siteOf(ctx context.Context, path string) *site {
 	}
 	g.sites[p.Root] = nil
 	if g.event.Moment == client.BeforeTool && len(g.event.Writes)+len(g.script().Writes) > 0 {
-		g.warmStore(ctx, p)
+		g.ahead(func() { _, _ = p.Store(ctx) })
+	}
+	status := sync.OnceValues(func() ([]git.Dirty, error) { return p.Git.Status(ctx) })
+	if g.script().Opaque && p.Git != nil && len(g.sites) == 1 {
+		g.ahead(func() { _, _ = status() })
 	}
 	noteCall(p, g.event.Client)
 	rec, err := p.Record()
@@ -50,7 +57,7 @@ func (g *Guard) siteOf(ctx context.Context, path string) *site {
 		g.say(&g.notices, "the guard is off until the record is mended:\n"+err.Error())
 		return nil
 	}
-	s = &site{Guard: g, p: p, rec: rec}
+	s = &site{Guard: g, p: p, rec: rec, status: status}
 	if g.talk != nil {
 		s.memo = g.talk.memoOf(p.Root)
 	}

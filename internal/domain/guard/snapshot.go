@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"abumi/internal/adapter/git"
+	"abumi/internal/core/graph"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/setup"
 )
@@ -49,11 +50,11 @@ func (s *site) watch(ctx context.Context, only []string) {
 func (s *site) takeSnapshot(ctx context.Context, files []string) error {
 	snap := snapshot{Files: map[string]tree.Stamp{}, Only: files != nil, Git: gitUseOf(s.script()), Evidence: s.gather(s.script())}
 	if !snap.Only {
-		dirty, err := s.dirty(ctx)
+		dirty, err := s.dirty()
 		if err != nil {
 			return err
 		}
-		files = slices.AppendSeq(setup.WiringFiles(), maps.Keys(dirty))
+		files = slices.AppendSeq(append(setup.WiringFiles(), s.operands()...), maps.Keys(dirty))
 		if s.p.Git != nil {
 			snap.Mark = s.p.Git.Mark(ctx)
 		}
@@ -75,6 +76,18 @@ func (s *site) takeSnapshot(ctx context.Context, files []string) error {
 	return keep(guardDir(s.p, "snapshots", s.watchName()), data)
 }
 
+// operands returns the source files that the command is given. A copy of one spares a call of git afterwards.
+func (s *site) operands() (files []string) {
+	for _, call := range s.script().Calls {
+		for _, place := range call.Places() {
+			if file := s.rel(place); call.Opaque && graph.LanguageOf(file) != nil && s.p.Tree.Type(file) == tree.Regular && tree.StatFile(place).Size <= maxCopy {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
 // worthCopying leaves out hidden files that no check reads, such as .env.
 func (s *site) worthCopying(file string) bool {
 	return !strings.HasPrefix(filepath.Base(file), ".") || setup.IsWiring(file)
@@ -94,9 +107,9 @@ func (s *site) unwatch(name string) {
 }
 
 // dirty returns the project's files that git does not have as they are. Outside a repository that is all of them.
-func (s *site) dirty(ctx context.Context) (map[string]git.Dirty, error) {
+func (s *site) dirty() (map[string]git.Dirty, error) {
 	if s.p.Git != nil {
-		status, err := s.p.Git.Status(ctx)
+		status, err := s.status()
 		return s.inProject(status), err
 	}
 	files, err := s.p.Tree.Files()

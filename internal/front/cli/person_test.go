@@ -1,0 +1,26 @@
+package cli
+
+import (
+	"slices"
+	"testing"
+
+	"abumi/internal/domain/guard"
+	"abumi/internal/domain/shell"
+)
+
+// A new subcommand fails here until somebody has decided whether an agent may run it.
+func TestTheGuardKnowsEveryCommandThatIsAPersons(t *testing.T) {
+	open := []string{"list", "show", "confirm", "map", "reindex", "review", "support", "sync", "new", "pull", "status"}
+	for _, group := range rootCommand(&App{}, func() {}).Commands() {
+		for _, command := range group.Commands() {
+			for _, first := range append(group.Aliases, group.Name()) {
+				for _, second := range append(command.Aliases, command.Name()) {
+					refused := guard.PersonsCommand(shell.Call{Program: "abumi", Args: []string{first, second}}) != ""
+					if refused == slices.Contains(open, command.Name()) {
+						t.Errorf("abumi %s %s is refused: %v", first, second, refused)
+					}
+				}
+			}
+		}
+	}
+}
