@@ -141,14 +141,15 @@ func TestEraseLeavesNoCopy(t *testing.T) {
 func TestNothingIsInTheClear(t *testing.T) {
 	f := newShop(t)
 	f.useModel("one")
+	// No word is one of the repository's, whose own files are cached unsealed.
 	m := f.remember(memory.Draft{
 		Kind: memory.Pitfall, Title: "Zeppelin", Content: "quokka wombat レート制限 [[narwhal]]", Keywords: []string{"axolotl"}, Author: "okapi",
-		Elements: []string{"shop.gateway"}, Files: []string{"api/main.go"}, Grounds: memory.Grounds{Evidence: []string{"pangolin"}},
+		Elements: []string{"shop.ocelot"}, Files: []string{"api/tapir.go"}, Grounds: memory.Grounds{Evidence: []string{"pangolin"}},
 	}).Memory
 	must(memory.Edit(t.Context(), f.Open(), m.ID, memory.Revision{Title: new("Dirigible")}, person))
 	f.wantRecall("quokka", "Dirigible")
 	needles := [][]byte{meaningOf("quokka")}
-	for word := range strings.FieldsSeq("eppelin irigibl quokka wombat レー 制限 narwhal axolotl okapi pangolin gateway main.go") {
+	for word := range strings.FieldsSeq("eppelin irigibl quokka wombat レー 制限 narwhal axolotl okapi pangolin ocelot tapir") {
 		needles = append(needles, []byte(word))
 	}
 	for _, needle := range needles {

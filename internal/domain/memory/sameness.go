@@ -17,7 +17,7 @@ import (
 // character width, curly quotes, "the", contracted negations and the last full stop.
 func wording(s string) []string {
 	var words []string
-	for _, word := range strings.Fields(spaced(strings.Map(plainMark, norm.NFC.String(width.Fold.String(s))))) {
+	for word := range strings.FieldsSeq(spaced(strings.Map(plainMark, norm.NFC.String(width.Fold.String(s))))) {
 		words = append(words, uncontracted(word)...)
 	}
 	if n := len(words); n > 0 && !strings.HasSuffix(words[n-1], "..") {
