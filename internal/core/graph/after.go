@@ -22,16 +22,16 @@ func (s *Scanner) With(changes map[string][]byte) *Scanner {
 }
 
 // read gives a source its summary. A scanner from [Scanner.With] takes that of an unchanged file from its base.
-func (s *Scanner) read(src *source, b *buffer) {
+func (s *Scanner) read(src *source, buf *[]byte) {
 	var same *source
 	if _, changed := s.changes[src.file.Path]; s.base != nil && !changed && s.tree.Type(src.file.Path) == tree.Regular {
 		same = s.base.source(src.file.Path)
 	}
 	if same == nil {
-		src.read(s.tree, b)
+		src.read(s.tree, buf)
 		return
 	}
-	s.base.read(same, b)
+	s.base.read(same, buf)
 	src.reading.Do(func() { src.summary, src.stamp, src.missing = same.summary, same.stamp, same.missing })
 }
 
@@ -44,5 +44,5 @@ func (s *Scanner) loadFromBase(ctx context.Context, l *scan.Language, sources []
 	if err != nil {
 		return err
 	}
-	return parallel.EachWith(ctx, len(sources), func(i int, b *buffer) { s.read(sources[i], b) })
+	return parallel.EachWith(ctx, len(sources), func(i int, buf *[]byte) { s.read(sources[i], buf) })
 }

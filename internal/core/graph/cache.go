@@ -97,14 +97,15 @@ func (c cache) load(l *scan.Language, sources []*source) []entry {
 // save stores the sources, if any is worth storing that has no entry yet.
 func (c cache) save(l *scan.Language, sources []*source, entries []entry) {
 	storable := func(s *source) bool { return s.stamp != tree.Stamp{} && c.settled(s.stamp) }
-	news := false
+	news, room := false, 0
 	for i, s := range sources {
 		news = news || entries[i].body == "" && storable(s)
+		room += 64 + len(s.file.Path) + 48*len(s.facts.Imports) + 64*len(s.facts.Defines) // a guess, which saves growing
 	}
 	if !news || !c.usable() {
 		return
 	}
-	out := appendString(make([]byte, 0, 256*len(sources)), identity())
+	out := appendString(make([]byte, 0, room), identity())
 	var body []byte
 	for i, s := range sources {
 		if e := entries[i]; e.body != "" {

@@ -61,7 +61,7 @@ func (s *Scanner) All(ctx context.Context) (*Graph, error) {
 		all = append(all, listed[l]...)
 	}
 	slices.SortFunc(all, byPath)
-	if err := parallel.EachWith(ctx, len(all), func(i int, _ *buffer) { s.resolve(all[i]) }); err != nil {
+	if err := parallel.EachWith(ctx, len(all), func(i int, _ *struct{}) { s.resolve(all[i]) }); err != nil {
 		return nil, err
 	}
 	g := &Graph{Files: make([]*File, 0, len(all))}
@@ -86,7 +86,7 @@ func (s *Scanner) File(path string) (*File, error) {
 	if src == nil {
 		return nil, fmt.Errorf("scan %s: %w", path, ErrNotSource)
 	}
-	s.read(src, new(buffer))
+	s.read(src, new([]byte))
 	switch {
 	case src.missing:
 		return nil, &fs.PathError{Op: "scan", Path: path, Err: fs.ErrNotExist}
@@ -162,10 +162,10 @@ func (s *Scanner) load(ctx context.Context, l *scan.Language, sources []*source)
 		return err
 	}
 	entries := s.cache.load(l, sources)
-	err := parallel.EachWith(ctx, len(sources), func(i int, b *buffer) {
+	err := parallel.EachWith(ctx, len(sources), func(i int, buf *[]byte) {
 		if src := sources[i]; !src.restore(s.tree, entries[i]) {
 			entries[i] = entry{}
-			src.read(s.tree, b)
+			src.read(s.tree, buf)
 		}
 	})
 	if err != nil {
@@ -198,7 +198,7 @@ func (p project) Facts(path string) *scan.Facts {
 	if src == nil {
 		return nil
 	}
-	if p.scanner.read(src, new(buffer)); src.skipped != "" {
+	if p.scanner.read(src, new([]byte)); src.skipped != "" {
 		return nil
 	}
 	return &src.facts

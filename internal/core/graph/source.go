@@ -33,9 +33,6 @@ type summary struct {
 	skipped            string // the reason, if it was
 }
 
-// buffer is the memory that one goroutine reuses from file to file.
-type buffer []byte
-
 func byPath(a, b *source) int { return strings.Compare(a.file.Path, b.file.Path) }
 
 // restore takes the summary from a cache entry, and reports whether that describes the file as it is now.
@@ -50,20 +47,19 @@ func (s *source) restore(t tree.Tree, e entry) bool {
 	return ok
 }
 
-// read takes the summary from the file, unless it has one.
-func (s *source) read(t tree.Tree, b *buffer) {
+// read takes the summary from the file, unless it has one. buf is reused from file to file.
+func (s *source) read(t tree.Tree, buf *[]byte) {
 	s.reading.Do(func() {
-		data, stamp, err := tree.ReadInto(t, s.file.Path, *b, MaxFileSize)
+		stamp, err := tree.Lend(t, s.file.Path, buf, MaxFileSize, func(data []byte) {
+			s.summary = summarise(s.file.Language, s.file.Path, scan.Text(data))
+		})
 		switch {
 		case errors.Is(err, tree.ErrTooLarge):
 			s.skipped, s.stamp = fmt.Sprintf("it is larger than %d MiB", MaxFileSize>>20), stamp
 		case err != nil:
 			s.skipped, s.missing = "it cannot be read: "+cmp.Or(errors.Unwrap(err), err).Error(), errors.Is(err, fs.ErrNotExist)
 		default:
-			if s.stamp = stamp; stamp != (tree.Stamp{}) {
-				*b = data
-			}
-			s.summary = summarise(s.file.Language, s.file.Path, scan.Text(data))
+			s.stamp = stamp
 		}
 	})
 }

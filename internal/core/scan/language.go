@@ -9,8 +9,8 @@ package scan
 import "abumi/internal/core/tree"
 
 // Language is all that abumi knows of one programming language.
-// Its functions take UTF-8 without a byte order mark, accept any bytes without
-// panicking, and keep no reference to src.
+// Its functions take a file as [Text] gives it, accept any bytes without
+// panicking, and neither write to src nor keep a reference to it.
 type Language struct {
 	Name       string   // "go", "typescript", …
 	Extensions []string // with the dot, in lower case

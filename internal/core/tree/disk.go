@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Disk returns the tree of the folder root. It reads a folder when something in
@@ -27,7 +28,9 @@ func Disk(root string) Tree {
 type disk struct {
 	top    func() *folder
 	walked func() *walker
-	decode Decoder // may be nil
+	// visited has the folders of a finished walk by path, so none that is ignored.
+	visited atomic.Pointer[map[string]*folder]
+	decode  Decoder // may be nil
 }
 
 // folder is one node of the tree, read at most once.
@@ -86,7 +89,8 @@ func (d *disk) List(dir string) []Entry {
 // Going through each folder's own list is what makes letter case exact, and
 // keeps ".." and links from leaving the root.
 func (d *disk) find(p string) (*folder, int) {
-	for f := d.top(); f != nil; {
+	f, slash := d.shortcut(p)
+	for p = p[slash+1:]; f != nil; {
 		name, rest, deeper := strings.Cut(p, "/")
 		i, ok := search(f.read().entries, name)
 		if !ok {
@@ -98,6 +102,17 @@ func (d *disk) find(p string) (*folder, int) {
 		f, p = f.subs[i], rest
 	}
 	return nil, 0
+}
+
+// shortcut returns the folder that holds p if the walk has been there, or else the root,
+// with the offset of the slash after that folder's name in p; -1 for the root.
+func (d *disk) shortcut(p string) (f *folder, slash int) {
+	if visited, slash := d.visited.Load(), strings.LastIndexByte(p, '/'); visited != nil && slash > 0 {
+		if f := (*visited)[p[:slash]]; f != nil && f.parent != nil {
+			return f, slash
+		}
+	}
+	return d.top(), -1
 }
 
 func search(entries []Entry, name string) (int, bool) {

@@ -139,3 +139,24 @@ func TestOverlay(t *testing.T) {
 		t.Error("only files that the overlay leaves alone have their stamps")
 	}
 }
+
+func TestLendSurvivesALargeFileThatIsCutShort(t *testing.T) {
+	root, content := t.TempDir(), strings.Repeat("x", 1<<20)
+	file := filepath.Join(root, "a")
+	if err := os.WriteFile(file, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var got string
+	if _, err := tree.Lend(tree.Disk(root), "a", new([]byte), 1<<20, func(data []byte) { got = string(data) }); err != nil || got != content {
+		t.Errorf("got %d bytes, %v", len(got), err)
+	}
+	_, err := tree.Lend(tree.Disk(root), "a", new([]byte), 1<<20, func(data []byte) {
+		if err := os.Truncate(file, 1); err != nil {
+			t.Error(err)
+		}
+		got = string(data)
+	})
+	if err != nil || got != "x" && got != content { // the second where files are copied, not mapped
+		t.Errorf("after the cut: got %d bytes, %v", len(got), err)
+	}
+}

@@ -55,3 +55,6 @@ func readFile(file string, buf []byte, limit int) ([]byte, Stamp, error) {
 	buf, err = fill(buf, stamp.Size, limit, f.Read)
 	return buf, stamp, err
 }
+
+// mapFile declines: a file that is mapped cannot be saved over here.
+func mapFile(string, Stamp, func([]byte)) bool { return false }

@@ -106,6 +106,28 @@ func ReadInto(t Tree, p string, buf []byte, limit int) ([]byte, Stamp, error) {
 	return data, Stamp{}, err
 }
 
+// largeFile is the size from which mapping a file costs less than making room for a copy.
+const largeFile = 256 << 10
+
+// Lend is [ReadInto] for a reader that keeps nothing: the bytes are valid only until use returns,
+// and use is called again if the file is cut short under it. buf is reused from call to call.
+func Lend(t Tree, p string, buf *[]byte, limit int, use func(data []byte)) (Stamp, error) {
+	data, stamp, err := ReadInto(t, p, *buf, min(limit, largeFile))
+	if errors.Is(err, ErrTooLarge) && stamp.Size <= int64(limit) {
+		if file := locate(t, p); file != "" && mapFile(file, stamp, use) {
+			return stamp, nil
+		}
+		data, stamp, err = ReadInto(t, p, *buf, limit)
+	}
+	if err == nil {
+		if stamp != (Stamp{}) {
+			*buf = data
+		}
+		use(data)
+	}
+	return stamp, err
+}
+
 // fill reads a file of known size into buf, as a rule with a single call.
 func fill(buf []byte, size int64, limit int, read func([]byte) (int, error)) ([]byte, error) {
 	if size > int64(limit) {

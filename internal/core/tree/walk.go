@@ -21,11 +21,12 @@ func (d *disk) Files() ([]string, error) {
 }
 
 func (d *disk) walk() *walker {
-	w := &walker{spare: make(chan struct{}, runtime.GOMAXPROCS(0)-1)}
+	w := &walker{spare: make(chan struct{}, runtime.GOMAXPROCS(0)-1), visited: map[string]*folder{}}
 	w.visit(d.top())
 	if w.running.Wait(); w.failure.Load() != nil {
 		panic(w.failure.Load())
 	}
+	d.visited.Store(&w.visited)
 	slices.Sort(w.files)
 	slices.SortFunc(w.unlisted, func(a, b *folder) int { return strings.Compare(a.path, b.path) })
 	return w
@@ -39,6 +40,7 @@ type walker struct {
 
 	mu       sync.Mutex
 	files    []string
+	visited  map[string]*folder
 	unlisted []*folder
 }
 
@@ -61,7 +63,7 @@ func (w *walker) visit(f *folder) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.files = append(w.files, files...)
+	w.files, w.visited[f.path] = append(w.files, files...), f
 	if f.err != nil && !errors.Is(f.err, fs.ErrNotExist) { // one that was removed meanwhile is no loss
 		w.unlisted = append(w.unlisted, f)
 	}
@@ -98,9 +100,9 @@ func (d *disk) Ignored(p string) bool {
 	if !fs.ValidPath(strings.ToValidUTF8(p, "_")) {
 		return true
 	}
-	f, end := d.top(), -1
+	f, end := d.shortcut(p)
 	ignores := f.rules()
-	for name := range strings.SplitSeq(p, "/") {
+	for name := range strings.SplitSeq(p[end+1:], "/") {
 		end += 1 + len(name)
 		f = f.sub(name)
 		if neverOurs(name) || ignores.match(p[:end], f != nil || end < len(p)) {

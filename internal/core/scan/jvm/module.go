@@ -90,7 +90,7 @@ func (u *unit) nearest(symbols []*symbol.Symbol) []*symbol.Symbol {
 	if len(symbols) < 2 {
 		return symbols
 	}
-	inOwn := func(s *symbol.Symbol) bool { return u.buildOf(tree.Parent(s.File)).dir == u.build().dir }
+	inOwn := func(s *symbol.Symbol) bool { return u.buildOf(tree.Parent(s.File)) == u.build() }
 	// As a rule the closest are also the file's own, and then the rest need no look.
 	closest := symbol.Filter(symbol.Nearest(u.file, symbols), func(s *symbol.Symbol) bool { return u.sees(s) && inOwn(s) })
 	if len(closest) == 0 {

@@ -155,13 +155,13 @@ func (u *unit) choose(symbols []*symbol.Symbol) []*symbol.Symbol {
 
 // chooseType is [unit.choose] for symbols that are all types.
 func (u *unit) chooseType(types []*symbol.Symbol) []*symbol.Symbol {
-	if len(types) < 2 {
+	if types = u.nearest(types); len(types) < 2 {
 		return types
 	}
 	if i, own := symbol.Search(u.file, types); own {
 		return types[i : i+1]
 	}
-	return u.nearest(types)[:1]
+	return types[:1]
 }
 
 // supertypes returns the project's types that s extends or implements.

@@ -1,10 +1,6 @@
 package typescript
 
-import (
-	"bytes"
-
-	"abumi/internal/core/scan"
-)
+import "abumi/internal/core/scan"
 
 // maxNesting bounds the templates and elements inside one another. Deeper ones read as plain text or code.
 const maxNesting = 500
@@ -17,6 +13,7 @@ type lexer struct {
 	script
 	search search
 	found  []found
+	few    [8]found // room for the first, which is all that most files have
 
 	outlining bool // read to the end, and keep spans
 	spans     []scan.Span
@@ -41,6 +38,7 @@ type found struct {
 func lex(src []byte, s script, outlining bool) *lexer {
 	src = src[:s.end]
 	l := &lexer{src: src, script: s, search: newSearch(src), outlining: outlining, spare: 8*(s.end-s.start) + 4096}
+	l.found = l.few[:0]
 	if s.link != "" {
 		l.found = append(l.found, found{spec: []byte(s.link), offset: s.tag, kind: scan.Static})
 	}
@@ -198,10 +196,11 @@ func commentEnd(src []byte, i int) int {
 }
 
 func lineEnd(src []byte, i int) int {
-	if n := bytes.IndexAny(src[i:], "\r\n"); n >= 0 {
-		return i + n
+	end := scan.LineEnd(src, i)
+	if end > i && src[end-1] == '\r' {
+		return end - 1
 	}
-	return len(src)
+	return end
 }
 
 // stringEnd returns the end of the string at i. One that is not closed ends with its line.
