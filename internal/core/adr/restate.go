@@ -16,20 +16,38 @@ func (l *Log) Restate(d *Decision, status Status, successor *Decision) ([]byte, 
 	if err != nil {
 		return nil, err
 	}
-	before := parse(d.Path, data)
+	content, form := text.Open(data)
+	content, ok := restate(content, d, status, successor)
+	if !ok {
+		return nil, fault.Invalid.Errorf("the status of %s is written in a way that abumi cannot change safely: a person can edit it", d.Path)
+	}
+	// Front matter wins, but a reader sees the text, which may give the status again.
+	if front, _ := readFrontMatter(content); front != "" {
+		if shown := parse(d.Path, []byte(content[len(front):])); len(shown) == 1 && shown[0].Status != status && readsAsStatus(shown[0].RawStatus) {
+			body, _ := restate(content[len(front):], shown[0], status, successor)
+			content = front + body
+		}
+	}
+	return form.Encode(content), nil
+}
+
+// restate returns content as it is, and false, if no edit reads back as that status.
+func restate(content string, d *Decision, status Status, successor *Decision) (string, bool) {
+	before := parse(d.Path, []byte(content))
 	at := slices.IndexFunc(before, func(other *Decision) bool { return other.Line == d.Line })
 	word := new(style).word(status, d.RawStatus)
-	if successor != nil {
+	if successor != nil && strings.ContainsFunc(word, isUnspaced) {
+		word += "（" + successor.ID + " により置換）"
+	} else if successor != nil {
 		word += " by " + successor.ID
 	}
-	content, form := text.Open(data)
 	for candidate := range restatements(strings.SplitAfter(content, "\n"), d, word) {
 		after := parse(d.Path, []byte(candidate))
 		if at >= 0 && len(after) == len(before) && after[at].Status == status && after[at].Title == d.Title && readsAsStatus(after[at].RawStatus) {
-			return form.Encode(candidate), nil
+			return candidate, true
 		}
 	}
-	return nil, fault.Invalid.Errorf("the status of %s is written in a way that abumi cannot change safely: a person can edit it", d.Path)
+	return content, false
 }
 
 // restatements yields the file with word in each place where its status may stand, the smallest edit first.

@@ -23,6 +23,15 @@ func (ed *editor) decisions() (*adr.Log, error) {
 	return adr.Open(tree.Overlay(ed.before.Tree, ed.files), folders), err
 }
 
+func (ed *editor) decision(ref string) (*adr.Log, *adr.Decision, error) {
+	log, err := ed.decisions()
+	if err != nil {
+		return nil, nil, err
+	}
+	d, err := log.Find(ref)
+	return log, d, err
+}
+
 // decisionFolders returns where decisions are kept, or would be.
 func decisionFolders(log *adr.Log) ([]string, error) {
 	folders, err := log.Folders()
@@ -74,11 +83,7 @@ func titled(log *adr.Log, title string) (*adr.Decision, error) {
 }
 
 func (ed *editor) setStatus(o *Operation) (string, error) {
-	log, err := ed.decisions()
-	if err != nil {
-		return "", err
-	}
-	d, err := log.Find(o.Decision)
+	log, d, err := ed.decision(o.Decision)
 	if err != nil {
 		return "", err
 	}
@@ -105,11 +110,7 @@ func (ed *editor) setStatus(o *Operation) (string, error) {
 
 // noteDecision has the title for its premise: what it says is true of the code, whatever else the decision has gained.
 func (ed *editor) noteDecision(o *Operation) (string, error) {
-	log, err := ed.decisions()
-	if err != nil {
-		return "", err
-	}
-	d, err := log.Find(o.Decision)
+	log, d, err := ed.decision(o.Decision)
 	if err != nil {
 		return "", err
 	}
@@ -150,9 +151,8 @@ func (ed *editor) retie(before *model.Model, from, to string) error {
 
 // cited returns the title of the decision that a rule's keys cite, since by the time of approval its number may be another's.
 func (ed *editor) cited(keys *splice.Value) string {
-	ref := cmp.Or(keys.Get("adr"), &splice.Value{}).Text
-	if log, err := ed.decisions(); err == nil && ref != "" {
-		if d, err := log.Find(ref); err == nil {
+	if ref := cmp.Or(keys.Get("adr"), &splice.Value{}).Text; ref != "" {
+		if _, d, err := ed.decision(ref); err == nil {
 			return d.Title
 		}
 	}
