@@ -26,12 +26,17 @@ type Account struct {
 
 // Finished is what a session left behind.
 type Finished struct {
-	SessionID string          `json:"sessionId"`
-	Status    session.Status  `json:"status" enum:"finished,cancelled,expired,released,denied"`
-	Memories  []memory.Memory `json:"memories"`
-	Request   *change.Request `json:"changeRequest,omitempty" jsonschema:"If one was asked for, and there was something to change."`
-	Notices   []string        `json:"notices,omitempty"`
+	SessionID string           `json:"sessionId"`
+	Status    session.Status   `json:"status" enum:"finished,cancelled,expired,released,denied"`
+	Memories  []memory.Excerpt `json:"memories"`
+	Request   *change.Request  `json:"changeRequest,omitempty" jsonschema:"If one was asked for, and there was something to change."`
+	Notices   []string         `json:"notices,omitempty"`
+
+	kept []memory.Memory
 }
+
+// shownLength is how much of each memory a finish repeats: enough for its author to tell them apart.
+const shownLength = 120
 
 // mostItems is the most decisions, and the most follow-ups, that one session may leave.
 const mostItems = 50
@@ -88,7 +93,8 @@ func Finish(ctx context.Context, p *project.Project, account Account) (Finished,
 		}
 		finished.Request = &request
 	}
-	finished.Memories, err = memory.ByID(ctx, p, s.Report.Memories)
+	finished.kept, err = memory.ByID(ctx, p, s.Report.Memories)
+	finished.Memories = memory.Excerpts(finished.kept, shownLength)
 	return finished, err
 }
 
@@ -129,8 +135,8 @@ func (f Finished) Markdown() string {
 		page.Paragraph("Session " + f.SessionID + " had already ended (" + string(f.Status) + "). Its summary is kept.")
 	}
 	var lines []string
-	for _, m := range f.Memories {
-		lines = append(lines, m.Line(120))
+	for _, m := range f.kept {
+		lines = append(lines, m.Line(shownLength))
 	}
 	page.List("Kept as memory", lines)
 	repeated := f.Request != nil && f.Request.Session != f.SessionID
