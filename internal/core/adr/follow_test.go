@@ -13,6 +13,7 @@ func TestNoteKeepsTheText(t *testing.T) {
 	for _, c := range []struct{ about, file, before, name, to, want string }{
 		{"gone", "1-a.md", "# A\n\nIn `a/x.go`.", "a/x.go", "", "# A\n\nIn `a/x.go`.\n\n## Later changes\n\n- 2026-03-04: ~~`a/x.go`~~ is gone.\n"},
 		{"a second note", "1-a.md", noted, "a/x.go", "b/x.go", noted + "- 2026-03-04: ~~`a/x.go`~~ is now `b/x.go`.\n"},
+		{"a reference link", "1-a.md", "# A\n\n[`X`]: ../a/x.go\n", "a/x.go", "", "# A\n\n[`X`]: ../a/x.go\n\n## Later changes\n\n- 2026-03-04: ~~`a/x.go`~~ is gone.\n"},
 		{"noted already", "1-a.md", noted, "a/y.go", "", ""},
 		{"not named", "1-a.md", noted, "a/z.go", "", ""},
 		{"no path", "1-a.md", noted, "a/x.go", "b` and anything goes `", ""},

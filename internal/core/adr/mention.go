@@ -63,8 +63,9 @@ func terms(s, dir string) []term {
 		at := 0
 		for _, m := range addresses(part) {
 			found = appendBare(found, part[at:m[0]])
-			if at = m[1]; m[2] >= 0 {
-				found = appendTarget(found, part[m[2]:m[3]], dir)
+			at = m[1]
+			if start, end := max(m[2], m[4]), max(m[3], m[5]); start >= 0 {
+				found = appendTarget(found, part[start:end], dir)
 			}
 		}
 		found = appendBare(found, part[at:])
@@ -72,11 +73,12 @@ func terms(s, dir string) []term {
 	return found
 }
 
-var address = lazyRegexp(`\]\(<?([^()\s>]+)[^()]*\)|[a-z]+://[^\s)>]+`)
+var address = lazyRegexp(`\]\(<?([^()\s>]+)[^()]*\)|\]: +<?(\.\.?/[^\s>]+)|[a-z]+://[^\s)>]+`)
 
-// addresses returns where the URLs and the targets of links are in s; a target is the first submatch.
+// addresses returns where the URLs and the targets of links are in s; a target is the first
+// submatch or, in the definition of a reference link, the second.
 func addresses(s string) [][]int {
-	if !strings.Contains(s, "](") && !strings.Contains(s, "://") {
+	if !strings.Contains(s, "](") && !strings.Contains(s, "]: ") && !strings.Contains(s, "://") {
 		return nil
 	}
 	return address().FindAllStringSubmatchIndex(s, -1)
