@@ -196,3 +196,10 @@ func TestCopiesThatMoveAreEachFollowed(t *testing.T) {
 	expect(t, text.Strings(propose(t, f, drift.Ask{}).Request.Operations),
 		"Follow the code of a from a/old/** to a/new/**", "Follow the code of b from b/old/** to b/new/**")
 }
+
+func TestAnElementFollowsAGlobThatItsParentHasToo(t *testing.T) {
+	f := projecttest.New(t, "-- old/x.py --\nX = 1\n-- .abumi/model.yaml --\nelements: {a: {code: old/**, elements: {b: {code: old/**}}}}\n")
+	f.Git("mv", "old", "new")
+	expect(t, text.Strings(propose(t, f, drift.Ask{}).Request.Operations),
+		"Follow the code of a from old/** to new/**", "Follow the code of a.b from old/** to new/**")
+}

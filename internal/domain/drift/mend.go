@@ -55,14 +55,18 @@ func (m *mender) died(e *model.Element) []string {
 
 func (m *mender) followMoves(ctx context.Context) (operations []change.Operation, _ error) {
 	elements := m.now.record.Model.Elements()
-	var claimed []string // code that has moved in with another element's is that one's
+	claims := map[string][]string{} // the ids of the elements that have each glob
 	for _, e := range elements {
-		claimed = append(claimed, e.Code...)
+		for _, pattern := range e.Code {
+			claims[pattern] = append(claims[pattern], e.ID)
+		}
 	}
 	for _, e := range elements {
 		for _, pattern := range m.died(e) {
-			if moved := m.tracker.follow(ctx, pattern); moved != "" && !slices.Contains(claimed, moved) {
-				claimed = append(claimed, moved)
+			// Code that has moved in with another element's is that one's. An element around this one may share its glob.
+			moved := m.tracker.follow(ctx, pattern)
+			if moved != "" && !slices.ContainsFunc(claims[moved], func(id string) bool { return !model.Within(e.ID, id) }) {
+				claims[moved] = append(claims[moved], e.ID)
 				operations = append(operations, change.Operation{Op: change.MoveCode, Element: e.ID, Code: []string{pattern}, To: moved})
 			}
 		}
