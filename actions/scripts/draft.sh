@@ -21,6 +21,8 @@ draft() {
   local propose=(abumi drift --propose --json) id local_branch=abumi-draft-$$
   if [[ -n ${ABUMI_CI_SINCE:-} ]]; then
     propose+=("--range=$(with_history "$ABUMI_CI_SINCE")..HEAD")
+  elif [[ $(git rev-parse --is-shallow-repository) == true ]]; then
+    with_history HEAD >/dev/null # to tell moved code from deleted code, and an ADR's example from a path that is gone
   fi
   "${propose[@]}" >"$scratch/draft"
   id=$(sed -n 's/^    "id": "\(cr_[^"]*\)",$/\1/p' "$scratch/draft")
@@ -38,7 +40,8 @@ draft() {
   # Nobody has approved yet: whoever merges does. And the draft's id means nothing outside this job.
   git log -1 --format=%B "$commit" | grep -Ev '^(Change-Request|Proposed-by|Approved-by): ' >"$scratch/message"
   title=$(head -n 1 "$scratch/message")
-  drift=$(grep '^- ' "$scratch/message" | git hash-object --stdin)
+  # The evidence is left out of the digest: an import that moves to another line is the same drift.
+  drift=$(sed -n '/^    "operations": \[$/,/^    \]/p' "$scratch/draft" | grep -v '^ *"why": ' | git hash-object --stdin)
   commit=$(git commit-tree -p HEAD -m "$(cat "$scratch/message")" -m "Abumi-Drift: $drift" "$commit^{tree}")
 }
 

@@ -31,7 +31,7 @@ func Propose(ctx context.Context, p *project.Project, ask Ask, author string) (O
 		return o, err
 	}
 	draft := change.Draft{
-		Title: "Bring the model in line with the code", Source: change.FromDrift, Author: author, Again: ask.Again,
+		Title: "Bring the record in line with the code", Source: change.FromDrift, Author: author, Again: ask.Again,
 		Reason: fmt.Sprintf("The code has drifted from the record. The drift score is %d of 100.", o.Score),
 	}
 	if ask.Range == "" {
