@@ -2,6 +2,7 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -18,7 +19,7 @@ func (p *Page) Paragraph(s string) { p.block(Line(s) + "\n") }
 // is "". With no items it adds nothing.
 func (p *Page) List(heading string, items []string, further ...string) {
 	var list strings.Builder
-	for _, item := range append(items[:len(items):len(items)], further...) {
+	for _, item := range slices.Concat(items, further) {
 		if item != "" {
 			list.WriteString("- " + Line(item) + "\n")
 		}
