@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"abumi/bench/hook"
+	"abumi/bench/locate"
 	"abumi/bench/memory"
 	"abumi/bench/oracle"
 	"abumi/bench/recall"
@@ -27,6 +28,7 @@ func suites() []*cobra.Command {
 		replay.Command(),
 		recall.Command(),
 		memory.Command(),
+		locate.Command(),
 	}
 }
 

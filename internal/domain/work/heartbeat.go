@@ -24,6 +24,7 @@ type News struct {
 	Changes   []string           `json:"changes" jsonschema:"Who came or left, and which rules began, changed or ended."`
 	Conflicts []session.Conflict `json:"conflicts" jsonschema:"The overlapping leases that are new."`
 	Memories  []memory.Brief     `json:"memories" jsonschema:"What others have written on the leased elements since."`
+	Caution   string             `json:"caution,omitempty"`
 
 	memoryLines []string
 }
@@ -47,6 +48,7 @@ func Heartbeat(ctx context.Context, p *project.Project, id string) (News, error)
 		news.Conflicts = slices.DeleteFunc(conflicts, func(c session.Conflict) bool { return s.Told.Facts[leaseKey(c)] != "" })
 		memories = slices.DeleteFunc(memories, func(m memory.Memory) bool { return m.Session == s.ID })
 		for _, m := range memories {
+			news.Caution = memory.NotBinding
 			news.Memories, news.memoryLines = append(news.Memories, m.Brief(200)), append(news.memoryLines, m.Line(200))
 		}
 		s.Told = session.Told{At: s.HeartbeatAt, Facts: now}

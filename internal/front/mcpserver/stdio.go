@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"runtime/debug"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -19,9 +18,6 @@ import (
 // leaves or ctx ends, and then releases the sessions that it left open. Each
 // call sees the project that holds dir as it then is.
 func ServeStdio(ctx context.Context, host *project.Host, dir string, profile op.Profile) error {
-	if host.Getenv("GOGC") == "" {
-		debug.SetGCPercent(100) // unlike a command, the server lives long with large indexes
-	}
 	connection, disconnect := session.Connect(host)
 	defer disconnect()
 	defer prepare(ctx, host, dir)()
