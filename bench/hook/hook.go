@@ -30,7 +30,7 @@ func Command() *cobra.Command {
 	cmd := &cobra.Command{Use: "hook [CORPUS...]", Short: "Time the hook on one write and after a shell command", Args: cobra.OnlyValidArgs}
 	s := suite{store: corpus.Flag(cmd)}
 	cmd.Flags().IntVar(&s.runs, "runs", 101, "report the median of this many runs")
-	cmd.Flags().IntVar(&s.peerRuns, "peer-runs", 3, "the same for the peers that read the whole graph; 0 leaves them out")
+	cmd.Flags().IntVar(&s.peerRuns, "peer-runs", 3, "the same for the slow peers; 0 leaves them out")
 	cmd.Flags().IntVar(&s.growth, "growth", 10, "how many copies of the corpus the large project has; 1 leaves it out")
 	for _, sub := range subjects() {
 		cmd.ValidArgs = append(cmd.ValidArgs, sub.name)
@@ -130,12 +130,12 @@ func (s *suite) timeWrite(ctx context.Context, projects []*project, work string)
 	return nil
 }
 
-// timePeers runs each peer with its cache warm, after one file has changed.
+// timePeers runs each peer after one file has changed.
 func (s *suite) timePeers(ctx context.Context, p *project, work string) ([]measure.Result, error) {
 	if s.peerRuns == 0 {
 		return nil, nil
 	}
-	cases, err := speed.Warm(ctx, s.store, p.peers, p.Root, p.folder, work)
+	cases, err := speed.OneFile(ctx, s.store, p.peers, p.Root, p.folder, p.file, work)
 	if err != nil {
 		return nil, err
 	}

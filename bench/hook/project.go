@@ -67,9 +67,9 @@ func (p *project) change() error {
 	return os.WriteFile(p.path(), []byte(p.content+strings.Repeat("\n", p.changes)), 0o644)
 }
 
-// shell returns the hook after a command that adds an import, the hook before it, and git status.
+// shell returns the hook after a command that adds an import to a file that it does not name, the hook before it, and git status.
 func (p *project) shell(ctx context.Context) []measure.Case {
-	input := agent.Input{"command": "codemod " + p.folder + "/" + p.file}
+	input := agent.Input{"command": "make imports"}
 	before := p.Event("abumi, before", "PreToolUse", "Bash", input)
 	after := p.Event("abumi, after", "PostToolUse", "Bash", input)
 	after.Before = func() error {

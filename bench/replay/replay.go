@@ -20,22 +20,30 @@ import (
 func Command() *cobra.Command {
 	var repos []string
 	var commits int
+	var strict bool
 	cmd := &cobra.Command{Use: "replay --repo FOLDER...", Short: "Replay real commits through the hook, and verify each verdict", Args: cobra.NoArgs}
 	cmd.Flags().StringArrayVar(&repos, "repo", nil, "a clone with history, which is only read; may be repeated")
 	cmd.Flags().IntVar(&commits, "commits", 200, "replay this many, by first parent")
+	cmd.Flags().BoolVar(&strict, "strict", false, "add rules that real history breaks often, for more blocks to verify")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return run(cmd.Context(), cmd.OutOrStdout(), repos, commits)
+		more := ""
+		if strict {
+			more = strictRules
+		}
+		return run(cmd.Context(), cmd.OutOrStdout(), repos, commits, more)
 	}
 	cobra.CheckErr(cmd.MarkFlagRequired("repo"))
 	return cmd
 }
+
+const strictRules = "  as-modelled:\n    declared: {within: '*'}\n  no-file-cycles:\n    acyclic: {files: 'path:**'}\n"
 
 // tally counts the verdicts on one repository.
 type tally struct {
 	commits, edits, blocks, falseAlarms, misses int
 }
 
-func run(ctx context.Context, out io.Writer, repos []string, commits int) error {
+func run(ctx context.Context, out io.Writer, repos []string, commits int, moreRules string) error {
 	scratch, err := os.MkdirTemp("", "abumi-replay")
 	if err != nil {
 		return err
@@ -50,7 +58,7 @@ func run(ctx context.Context, out io.Writer, repos []string, commits int) error 
 	for i, repo := range repos {
 		work := filepath.Join(scratch, fmt.Sprint(i))
 		r := &replay{Agent: agent.Agent{Abumi: abumi, Root: filepath.Join(work, filepath.Base(repo)), Home: filepath.Join(work, "home")}, log: out}
-		if err := r.play(ctx, repo, commits); err != nil {
+		if err := r.play(ctx, repo, commits, moreRules); err != nil {
 			return fmt.Errorf("%s: %w", repo, err)
 		}
 		table += fmt.Sprintf("| %s | %d | %d | %d | %d | %d | %d |\n", filepath.Base(repo), len(r.record.Rules), r.commits, r.edits, r.blocks, r.falseAlarms, r.misses)
@@ -63,7 +71,7 @@ func run(ctx context.Context, out io.Writer, repos []string, commits int) error 
 }
 
 // play clones the repository as it was before its last commits, writes the record there, and replays them.
-func (r *replay) play(ctx context.Context, repo string, commits int) error {
+func (r *replay) play(ctx context.Context, repo string, commits int, moreRules string) error {
 	if _, err := corpus.Run(ctx, "", nil, "git", "clone", "--quiet", "--shared", "--no-checkout", "--", repo, r.Root); err != nil {
 		return err
 	}
@@ -75,7 +83,7 @@ func (r *replay) play(ctx context.Context, repo string, commits int) error {
 	if _, err := r.Git(ctx, "checkout", "--quiet", "--detach", ids[0]); err != nil {
 		return err
 	}
-	if err := r.Init(ctx, ""); err != nil {
+	if err := r.Init(ctx, moreRules); err != nil {
 		return err
 	}
 	if err := r.start(); err != nil {

@@ -86,7 +86,7 @@ func (b *blame) importsOf(file string) iter.Seq2[string, int] {
 // products returns the source files that the tool names and has changed, its own scripts aside.
 func (b *blame) products() []string {
 	return slices.DeleteFunc(slices.Clone(b.named), func(file string) bool {
-		return graph.LanguageOf(file) == nil || slices.Contains(b.Evidence.Scripts, b.abs(file))
+		return graph.LanguageOf(file) == nil || slices.Contains(b.Evidence.Scripts, hash(b.abs(file)))
 	})
 }
 

@@ -2,7 +2,6 @@ package guard
 
 import (
 	"hash/fnv"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -20,7 +19,7 @@ type evidence struct {
 	// Words are the hashes, in order, of the words of the call and of the scripts that it runs.
 	// The words themselves may be secret, and a script may be gone afterwards.
 	Words   []uint32 `json:"words,omitempty"`
-	Scripts []string `json:"scripts,omitempty"` // absolute paths
+	Scripts []uint32 `json:"scripts,omitempty"` // likewise, of their absolute paths
 	Blind   bool     `json:"blind,omitempty"`   // it runs a program whose text is not among the words
 	OnlyGit bool     `json:"onlyGit,omitempty"` // nothing in it writes but git
 }
@@ -38,13 +37,14 @@ func (s *site) gather(script shell.Script) evidence {
 		}
 		files, seen := call.Sources()
 		for _, file := range append(files, s.ownScripts(call)...) {
-			if size := tree.StatFile(file).Size; size > maxCopy || len(e.Scripts) == mostScripts {
+			if tree.StatFile(file).Size > maxCopy || len(e.Scripts) == mostScripts {
 				continue
 			}
-			// A script that is not there yet has its text in the command.
 			content := readFile(file)
-			texts, e.Scripts = append(texts, string(content)), append(e.Scripts, file)
-			seen = seen || content != nil && slices.Contains(files, file)
+			texts, e.Scripts = append(texts, string(content)), append(e.Scripts, hash(file))
+			// A script that is not there yet has its text in the command.
+			coming := slices.ContainsFunc(script.Writes, func(w client.Write) bool { return w.Path == file })
+			seen = seen || (content != nil || coming) && slices.Contains(files, file)
 		}
 		e.Blind = e.Blind || !seen && call.Git() == ""
 		texts, dirs = append(texts, call.Args...), append(dirs, call.Dir)
@@ -55,13 +55,16 @@ func (s *site) gather(script shell.Script) evidence {
 
 const mostScripts = 16
 
-// ownScripts returns the files that the agent has written and that a task runner's recipes name.
+// ownScripts returns those of a task runner's recipes, and of the files that they name, that the agent has written.
 func (s *site) ownScripts(call shell.Call) (files []string) {
 	for _, recipes := range call.Recipes() {
-		named := evidence{Words: hashWords([]string{string(readFile(recipes))}, []string{call.Dir})}
-		for _, file := range slices.Sorted(maps.Keys(s.memo.Written)) {
-			if named.holds(filepath.ToSlash(s.abs(file))) {
-				files = append(files, s.abs(file))
+		for _, word := range append(words(string(readFile(recipes))), filepath.Base(recipes)) {
+			file := filepath.Join(call.Dir, word)
+			if s.p.Tree.Type(s.rel(file)) != tree.Regular || slices.Contains(files, file) {
+				continue
+			}
+			if claimant, _ := s.claimOn(s.rel(file)); claimant == s.key {
+				files = append(files, file)
 			}
 		}
 	}

@@ -34,7 +34,7 @@ func (c Call) Sources() (files []string, inline bool) {
 	return c.within(files), false
 }
 
-const interpreters = "python node deno bun tsx ts-node ruby perl php lua awk sh bash zsh dash source"
+const interpreters = "python node deno bun tsx ts-node ruby perl php lua sh bash zsh dash source"
 
 // Recipes returns the files in which a task runner looks up what to run.
 func (c Call) Recipes() []string {

@@ -40,8 +40,8 @@ func TestAnAgentAnswersForItsOwnScriptAndNotForAPerson(t *testing.T) {
 }
 
 func TestAnOwnScriptBehindATaskRunner(t *testing.T) {
-	a := newAgent(t, "-- Makefile --\ngen:\n\tnode tools/gen.js\n")
-	says(t, a.write("tools/gen.js", "write(somewhere(), 'import _ \"database/sql\"')\n"))
+	a := newAgent(t, "-- Makefile --\ngen:\n\truby tools/gen.rb\n")
+	says(t, a.write("tools/gen.rb", "write(somewhere(), 'import _ \"database/sql\"')\n"))
 	says(t, a.tool("Bash", object{"command": "make gen"}, func() any {
 		a.Write("-- api/handlers/gen.go --\n" + bad)
 		return object{}
