@@ -53,7 +53,8 @@ func run(ctx context.Context, out io.Writer, repos []string, commits int, moreRu
 	if err != nil {
 		return err
 	}
-	table := "| Repository | Rules | Commits | Edits | Blocks | False alarms | Misses |\n|---|--:|--:|--:|--:|--:|--:|\n"
+	var table strings.Builder
+	table.WriteString("| Repository | Rules | Commits | Edits | Blocks | False alarms | Misses |\n|---|--:|--:|--:|--:|--:|--:|\n")
 	wrong := 0
 	for i, repo := range repos {
 		work := filepath.Join(scratch, fmt.Sprint(i))
@@ -61,10 +62,10 @@ func run(ctx context.Context, out io.Writer, repos []string, commits int, moreRu
 		if err := r.play(ctx, repo, commits, moreRules); err != nil {
 			return fmt.Errorf("%s: %w", repo, err)
 		}
-		table += fmt.Sprintf("| %s | %d | %d | %d | %d | %d | %d |\n", filepath.Base(repo), len(r.record.Rules), r.commits, r.edits, r.blocks, r.falseAlarms, r.misses)
+		fmt.Fprintf(&table, "| %s | %d | %d | %d | %d | %d | %d |\n", filepath.Base(repo), len(r.record.Rules), r.commits, r.edits, r.blocks, r.falseAlarms, r.misses)
 		wrong += r.falseAlarms
 	}
-	if fmt.Fprint(out, "\n", table); wrong > 0 {
+	if fmt.Fprint(out, "\n", table.String()); wrong > 0 {
 		return fmt.Errorf("%d blocks were false alarms", wrong)
 	}
 	return nil

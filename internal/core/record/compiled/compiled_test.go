@@ -38,7 +38,7 @@ func TestAnEntryReadsAsItsFileDoes(t *testing.T) {
 		}
 	}
 	const full = "name: 店\ncount: -300\nshare: 0.5\non: false\ntags: []\ninside:\n  a: {tags: [x, '']}\n  b:\n"
-	for _, content := range []string{full, strings.Replace(full, "300", "301", 1), "nmae: x\n", "[", "", "# nothing\n", full} {
+	for _, content := range []string{full, strings.Replace(full, "300", "301", 1), "colour: x\n", "[", "", "# nothing\n", full} {
 		same(content)
 		same(content)
 	}
