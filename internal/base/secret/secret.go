@@ -58,12 +58,3 @@ func Redact(s string) string {
 	}
 	return out.String() + s[done:]
 }
-
-// RedactAll is [Redact] for each of the texts.
-func RedactAll(texts []string) []string {
-	var clean []string
-	for _, s := range texts {
-		clean = append(clean, Redact(s))
-	}
-	return clean
-}

@@ -79,6 +79,9 @@ func (f Finding) Headline() string {
 func (f Finding) Details() []string {
 	var lines []string
 	for _, s := range f.Chain {
+		if s.Imports == "." {
+			s.Imports = "the root package"
+		}
 		lines = append(lines, text.Line(fmt.Sprintf("via: %s:%d imports %s", s.File, s.Line, s.Imports)))
 	}
 	if f.Why != "" {

@@ -94,8 +94,8 @@ func TestReadsTheSameHoweverSaved(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for content, want := range map[string]string{
-		"elements:\n  a:\n    kind: sytem\n    cod: x\n    uses: [b, {description: d}]\n  a: {}\n  c.d: {code: ../x}\n": `
-3:11: kind cannot be "sytem" | did you mean "system"?
+		"elements:\n  a:\n    kind: systen\n    cod: x\n    uses: [b, {description: d}]\n  a: {}\n  c.d: {code: ../x}\n": `
+3:11: kind cannot be "systen" | did you mean "system"?
 4:5: unknown key "cod" in a | did you mean "code"?
 5:12: no element is called "b"
 5:15: uses has no "to"

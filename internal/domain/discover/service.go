@@ -53,7 +53,7 @@ func (set serviceSet) of(p *product) *service {
 func (set serviceSet) addImported(e *model.Element, relations *relation.Map, known *catalogue) {
 	for _, file := range relations.Files(e) {
 		for i := range file.Edges {
-			if p := known.imported(file, &file.Edges[i]); p != nil && !file.Test {
+			if p := known.imported(file, &file.Edges[i]); p != nil && !file.Test && !file.Edges[i].Test {
 				set.of(p).noteImport(e, p.selector.Text)
 			}
 		}

@@ -60,7 +60,7 @@ func technology(files []*graph.File, frameworks *catalogue) string {
 	users := map[string]int{}
 	for _, file := range files {
 		for i := range file.Edges {
-			if known := frameworks.imported(file, &file.Edges[i]); known != nil && !file.Test {
+			if known := frameworks.imported(file, &file.Edges[i]); known != nil && !file.Test && !file.Edges[i].Test {
 				users[known.name]++
 			}
 		}

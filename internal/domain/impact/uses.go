@@ -69,7 +69,7 @@ func (u *users) addImport(from *unit, edge *scan.Edge, crossings map[[2]*model.E
 	} else if to.file == nil && len(to.importers) == 1 { // such as a style sheet
 		u.code[to.owner] = append(u.code[to.owner], to)
 	}
-	if from.owner != to.owner && !from.file.Test {
+	if from.owner != to.owner && !from.file.Test && !edge.Test {
 		crossings[[2]*model.Element{from.owner, to.owner}] = true
 	}
 }

@@ -158,7 +158,13 @@ func TestNeedsNoHistory(t *testing.T) {
 func eachCacheFile(t *testing.T, f *projecttest.Fixture, do func(path string, data []byte)) {
 	t.Helper()
 	cache := os.DirFS(f.Open().CacheDir())
-	names, err := fs.Glob(cache, "*")
+	var names []string
+	err := fs.WalkDir(cache, ".", func(name string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() {
+			names = append(names, name)
+		}
+		return err
+	})
 	if must(t, err); !slices.Contains(names, "places") {
 		t.Fatalf("the index is not among %v", names)
 	}

@@ -78,7 +78,7 @@ func Finish(ctx context.Context, p *project.Project, account Account) (Finished,
 		}
 		unknown, err := memory.Cite(ctx, p, s.ID, account.UsedMemories)
 		if len(unknown) > 0 {
-			notices = append(notices, "These name no one memory: "+text.Quote(text.Some(unknown, 5))+".")
+			notices = append(notices, "These name no one memory: "+text.Quote(secret.Redact(text.Clip(text.Some(unknown, 5), 1000)))+".")
 		}
 		return report, err
 	})
@@ -100,10 +100,16 @@ func Finish(ctx context.Context, p *project.Project, account Account) (Finished,
 
 func (a *Account) clean() (err error) {
 	blank := func(s string) bool { return strings.TrimSpace(s) == "" }
-	a.Decisions = slices.DeleteFunc(secret.RedactAll(a.Decisions), blank)
-	a.FollowUps = slices.DeleteFunc(secret.RedactAll(a.FollowUps), blank)
+	a.Decisions, a.FollowUps = slices.DeleteFunc(a.Decisions, blank), slices.DeleteFunc(a.FollowUps, blank)
 	if len(a.Decisions) > mostItems || len(a.FollowUps) > mostItems {
 		return fault.Invalid.Errorf("a session leaves at most %d decisions and %d follow-ups: keep those that matter", mostItems, mostItems)
+	}
+	for name, items := range map[string][]string{"decision": a.Decisions, "follow-up": a.FollowUps} {
+		for i := range items {
+			if items[i], err = session.Clean(name, items[i]); err != nil {
+				return err
+			}
+		}
 	}
 	a.Summary, err = session.Clean("summary", a.Summary)
 	return err
