@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -20,8 +21,10 @@ import (
 func ServeStdio(ctx context.Context, host *project.Host, dir string, profile op.Profile) error {
 	connection, disconnect := session.Connect(host)
 	defer disconnect()
-	defer prepare(ctx, host, dir)()
+	idle := time.NewTimer(lull)
+	defer prepare(ctx, host, dir, idle.C)()
 	err := New(profile, func() (*op.Call, error) {
+		idle.Reset(lull)
 		p, err := host.Open(dir)
 		return &op.Call{Project: p, Caller: op.Caller{Connection: connection}}, err
 	}).Run(ctx, &mcp.StdioTransport{})
@@ -35,14 +38,21 @@ func ServeStdio(ctx context.Context, host *project.Host, dir string, profile op.
 	return err
 }
 
-// prepare indexes the project in the background, so that the first briefing need not wait.
-func prepare(ctx context.Context, host *project.Host, dir string) (stop func()) {
+// lull is how long no call must have come before the server turns to its own work.
+const lull = 2 * time.Second
+
+// prepare indexes the project at the first lull, so that a briefing need not wait for it and no call competes with it.
+func prepare(ctx context.Context, host *project.Host, dir string, idle <-chan time.Time) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var working sync.WaitGroup
 	working.Go(func() {
 		defer func() { _ = recover() }() // the tool that meets the same fault reports it
-		if p, err := host.Open(dir); err == nil {
-			locate.Prepare(ctx, p)
+		select {
+		case <-ctx.Done():
+		case <-idle:
+			if p, err := host.Open(dir); err == nil {
+				locate.Prepare(ctx, p)
+			}
 		}
 	})
 	return func() {
