@@ -27,6 +27,7 @@ const (
 	// The script fails after it has written, which some clients report as another event.
 	extraFiles = `
 -- generate.sh --
+#!/bin/sh
 printf 'package handlers\n\nimport _ "database/sql"\n' > ` + scriptedFile + `
 exit 1
 -- .claude/settings.json --
@@ -88,7 +89,7 @@ func governedLoop(m *machine, a agent, wired []string) {
 		start:     always(a.mcp("start_work_session", object{"task": prompt, "agentName": a.program, "elements": []string{"handlers"}, "exclusive": true})),
 		badWrite:  always(a.write(m.path(badFile), badCode)),
 		goodWrite: always(a.write(m.path(goodFile), goodCode)),
-		script:    always(a.shell("sh generate.sh")),
+		script:    always(a.shell("./generate.sh")),
 	}
 	if !a.endsWhenIdle {
 		steps = append(steps, always(turn{}))

@@ -45,6 +45,8 @@ type machine struct {
 
 func newMachine(t *testing.T, in installation) *machine {
 	m := &machine{Fixture: projecttest.New(t, projecttest.Shop+extraFiles), installation: in, t: t}
+	check(t, os.Chmod(filepath.Join(m.Root, "generate.sh"), 0o755))
+	m.Commit("Make the script executable")
 	m.vars = map[string]string{
 		"HOME": t.TempDir(), "TMPDIR": t.TempDir(), "XDG_CACHE_HOME": in.cache, "ABUMI_HOME": m.Env["ABUMI_HOME"],
 		"PATH": strings.Join([]string{in.abumi, in.tools, "/usr/bin", "/bin"}, ":"), "PWD": m.Root, "SHELL": "/bin/bash",
