@@ -21,8 +21,8 @@ func (d *disk) Files() ([]string, error) {
 }
 
 func (d *disk) walk() *walker {
-	w := &walker{spare: make(chan struct{}, runtime.GOMAXPROCS(0)-1), visited: map[string]*folder{}}
-	w.visit(d.top())
+	w := &walker{spare: make(chan struct{}, runtime.GOMAXPROCS(0)), visited: map[string]*folder{}}
+	w.descend(d.top()) // the caller only waits, so its core goes to whichever goroutine has folders left
 	if w.running.Wait(); w.failure.Load() != nil {
 		panic(w.failure.Load())
 	}
@@ -32,7 +32,7 @@ func (d *disk) walk() *walker {
 	return w
 }
 
-// walker visits folders on the calling goroutine, and hands one to another while a core is spare.
+// walker visits folders depth first, and hands one to another goroutine while a core is spare.
 type walker struct {
 	spare   chan struct{}
 	running sync.WaitGroup
