@@ -45,6 +45,9 @@ func (f *forbid) Class(target *Node) string {
 
 func (f *forbid) Explain(from, to *Node) Breach {
 	source, _ := f.from.member(from)
+	if f.from != nil && f.from.not != nil && from.Element != nil {
+		source.name = from.Element.ID // other parts of what was selected may import it
+	}
 	target, _ := f.to.member(to)
 	b := Breach{
 		Message: fmt.Sprintf("%s may not import %s", source.label(from), target.label(to)),

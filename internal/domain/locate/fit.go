@@ -90,10 +90,18 @@ func fitOf(index *code.Index, task string) fit {
 		return closeFit
 	case in.Text >= 0.95, in.Path >= 0.45:
 		return looseFit
-	case share*float64(words) >= 1.1 && slack*share >= 0.2 && !isForeign(index, subject):
+	case share*float64(words) >= 1.1 && slack*share >= 0.2 && !isForeign(index, subject), extendsAPath(index, subject):
 		return looseFit
 	}
 	return noFit
+}
+
+// extendsAPath reports whether at least half of a subject's words spell a file's path, and the
+// code lacks the rest. That is how new work reads: "paginate orders".
+func extendsAPath(index *code.Index, subject string) bool {
+	words := strings.Fields(subject)
+	known := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !index.Knows(word) })
+	return 2*len(known) >= len(words) && index.Presence(strings.Join(known, " ")).Path >= 0.9
 }
 
 // isForeign reports whether the code lacks half of a subject's first words altogether.
