@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"abumi/internal/base/text"
 )
 
 // Nearest returns the known word that word is most likely a slip for, or "" if none is close.
@@ -31,8 +33,5 @@ func Suggest(word string, known []string) string {
 	if len(known) == 0 {
 		return "there are none to choose from"
 	}
-	if len(known) > mostListed {
-		return fmt.Sprintf("use one of %s and %d more", strings.Join(known[:mostListed], ", "), len(known)-mostListed)
-	}
-	return "use one of " + strings.Join(known, ", ")
+	return "use one of " + text.Some(known, mostListed)
 }

@@ -42,7 +42,7 @@ func (c *scene) elementChange(was elementMark) string {
 func (c *scene) fate(was elementMark) string {
 	switch heirs := c.heirs(was); {
 	case len(heirs) > 1:
-		return fmt.Sprintf("%s was split into %s", was.ID, some(heirs, 3))
+		return fmt.Sprintf("%s was split into %s", was.ID, text.Some(heirs, 3))
 	case len(heirs) == 1 && !model.Within(was.ID, heirs[0]):
 		return fmt.Sprintf("%s was moved to %s", was.ID, heirs[0])
 	default:
@@ -84,7 +84,7 @@ func (c *scene) surviving(files []string) []string {
 // split finds an element that has been given parts, or has handed a third of its files to others.
 func (c *scene) split(was elementMark, e *model.Element) string {
 	if was.Parts == 0 && len(e.Children) > 1 {
-		return fmt.Sprintf("%s was split into %s", e.ID, some(model.IDs(e.Children), 3))
+		return fmt.Sprintf("%s was split into %s", e.ID, text.Some(model.IDs(e.Children), 3))
 	}
 	var takers []string
 	files := c.surviving(was.files())
@@ -94,7 +94,7 @@ func (c *scene) split(was elementMark, e *model.Element) string {
 		}
 	}
 	if len(takers) > 0 && 3*len(takers) >= len(files) {
-		return fmt.Sprintf("%s was split: part of its code is now in %s", e.ID, some(sortedSet(takers), 3))
+		return fmt.Sprintf("%s was split: part of its code is now in %s", e.ID, text.Some(sortedSet(takers), 3))
 	}
 	return ""
 }
@@ -112,7 +112,7 @@ func (c *scene) moved(was elementMark, e *model.Element) string {
 	case len(e.Code) == 0:
 		return e.ID + " no longer has code"
 	default:
-		return fmt.Sprintf("the code of %s was moved to %s", e.ID, some(e.Code, 3))
+		return fmt.Sprintf("the code of %s was moved to %s", e.ID, text.Some(e.Code, 3))
 	}
 }
 
@@ -147,10 +147,10 @@ func shift(before, now []string) string {
 	}
 	var parts []string
 	if len(gained) > 0 {
-		parts = append(parts, "now "+some(gained, 3))
+		parts = append(parts, "now "+text.Some(gained, 3))
 	}
 	if len(lost) > 0 {
-		parts = append(parts, "no longer "+some(lost, 3))
+		parts = append(parts, "no longer "+text.Some(lost, 3))
 	}
 	return strings.Join(parts, ", ")
 }

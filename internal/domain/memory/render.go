@@ -20,7 +20,7 @@ func (m Memory) heading() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s %s", m.ID, m.Kind)
 	if len(m.Elements) > 0 {
-		fmt.Fprintf(&b, " on %s", text.Line(some(m.Elements, 3)))
+		fmt.Fprintf(&b, " on %s", text.Line(text.Some(m.Elements, 3)))
 	}
 	fmt.Fprintf(&b, " by %s, %s", m.byline(), text.Date(m.Created))
 	for _, mark := range m.Marks() {
@@ -67,14 +67,6 @@ func (m Memory) Marks() []string {
 	return marks
 }
 
-// some lists the first few items and counts the rest.
-func some(items []string, n int) string {
-	if len(items) > n {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:n], ", "), len(items)-n)
-	}
-	return strings.Join(items, ", ")
-}
-
 // Brief is the compact form of a memory, for the structured part of a briefing.
 type Brief struct {
 	ID       string   `json:"id"`
@@ -117,7 +109,7 @@ func (r Remembered) Markdown() string {
 	}
 	writeLines(&b, []Memory{r.Memory}, echoLength)
 	if len(r.Memory.Supersedes) > 0 {
-		fmt.Fprintf(&b, "\nIt supersedes %s.\n", some(r.Memory.Supersedes, 5))
+		fmt.Fprintf(&b, "\nIt supersedes %s.\n", text.Some(r.Memory.Supersedes, 5))
 	}
 	for _, link := range r.Memory.Links {
 		if link.To == Pending {

@@ -120,7 +120,7 @@ func (a Atlas) Markdown() string {
 		}
 	}
 	if len(a.Unwritten) > 0 {
-		fmt.Fprintf(&b, "\nNobody has written about %s: %s.\n", text.Count(len(a.Unwritten), "element"), some(a.Unwritten, most))
+		fmt.Fprintf(&b, "\nNobody has written about %s: %s.\n", text.Count(len(a.Unwritten), "element"), text.Some(a.Unwritten, most))
 	}
 	var pending []string
 	for _, e := range a.Edges {
@@ -132,7 +132,7 @@ func (a Atlas) Markdown() string {
 		fmt.Fprintf(&b, "\n%s among %s.\n", text.Count(len(a.Edges), "link"), text.Count(len(a.Nodes), "memory"))
 	}
 	if len(pending) > 0 {
-		fmt.Fprintf(&b, "Titles that are linked to and not yet written: %s.\n", some(sortedSet(pending), most))
+		fmt.Fprintf(&b, "Titles that are linked to and not yet written: %s.\n", text.Some(sortedSet(pending), most))
 	}
 	return b.String()
 }
