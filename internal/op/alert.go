@@ -17,7 +17,7 @@ type AlertsInput struct {
 
 // GetAlerts sums up the guard's work.
 var GetAlerts = Define(Spec{
-	Name: "get_alerts", Scope: Read, Profile: Full,
+	Name: "get_alerts", Scope: Read, Profile: Full, Reach: Shared,
 	Summary: "Sum up a month of the guard's blocks and warnings, with the most frequent violations and the rules that should be tightened.",
 }, func(ctx context.Context, call *Call, in AlertsInput) (alert.Summary, error) {
 	return alert.Summarize(ctx, call.Project, in.Month)
@@ -25,7 +25,7 @@ var GetAlerts = Define(Spec{
 
 // ProposeFromAlerts drafts the guard's recommendations.
 var ProposeFromAlerts = Define(Spec{
-	Name: "propose_from_alerts", Scope: Write, Profile: Full,
+	Name: "propose_from_alerts", Scope: Write, Profile: Full, Reach: Shared,
 	Summary: "Turn a month's recommendations into change requests, once, for a person to approve.",
 }, func(ctx context.Context, call *Call, in AlertsInput) (alert.Summary, error) {
 	return alert.Propose(ctx, call.Project, in.Month, call.Author(ctx))

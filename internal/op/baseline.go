@@ -38,7 +38,7 @@ func (r BaselineResult) Markdown() string {
 
 // WriteBaseline accepts violations, which is a person's to do.
 var WriteBaseline = Define(Spec{
-	Name: "write_baseline", Scope: Review,
+	Name: "write_baseline", Scope: Review, Reach: Worktree,
 	Summary: "Write the violations that there are now to the baseline, or drop those that have been fixed.",
 }, writeBaseline)
 

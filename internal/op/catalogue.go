@@ -18,13 +18,22 @@ func All() []Operation {
 		changeOperations(),
 		alertOperations(),
 		recordOperations(),
+		policyOperations(),
+		traceOperations(),
+		teamOperations(),
+		runOperations(),
+		diagramOperations(),
+		consoleOperations(),
+		relayOperations(),
+		hostingOperations(),
+		accessOperations(),
 	)
 }
 
 // Offered returns the operations that an agent with this profile may call.
 func Offered(profile Profile) []Operation {
 	return slices.DeleteFunc(All(), func(o Operation) bool {
-		return o.Scope == Review || o.Profile != Coding && o.Profile != profile
+		return o.Scope.Persons() || o.Profile != Coding && o.Profile != profile
 	})
 }
 
@@ -36,7 +45,7 @@ func Tool(name string) (Operation, error) {
 			return o, nil
 		}
 	}
-	if slices.ContainsFunc(All(), func(o Operation) bool { return o.Name == name && o.Scope == Review }) {
+	if slices.ContainsFunc(All(), func(o Operation) bool { return o.Name == name && o.Scope.Persons() }) {
 		return Operation{}, personsAlone(name)
 	}
 	return Operation{}, fault.NotFound.Errorf("no tool is called %q: %s", name, diag.Suggest(name, names))

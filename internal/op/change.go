@@ -26,7 +26,7 @@ type ProposeInput struct {
 
 // ProposeChange drafts a change request.
 var ProposeChange = Define(Spec{
-	Name: "propose_change", Scope: Write, Profile: Coding,
+	Name: "propose_change", Scope: Write, Profile: Coding, Reach: Shared,
 	Summary: "Ask for a change to the model, a rule or an ADR, which you may not edit yourself. Nothing changes until a person approves. " +
 		`Example operations: {"op":"add_use","element":"shop.api","to":"shop.billing"}, {"op":"add_element","element":"shop.billing","code":["billing/**"]}.`,
 }, func(ctx context.Context, call *Call, in ProposeInput) (change.Proposed, error) {
@@ -51,7 +51,7 @@ type ListChangesInput struct {
 
 // ListChangeRequests lists change requests.
 var ListChangeRequests = Define(Spec{
-	Name: "list_change_requests", Scope: Read, Profile: Full,
+	Name: "list_change_requests", Scope: Read, Profile: Full, Reach: Shared,
 	Summary: "List the change requests to the record, with the reasons of those that were rejected.",
 }, func(ctx context.Context, call *Call, in ListChangesInput) (change.Listing, error) {
 	return change.List(ctx, call.Project, in.Status)
@@ -64,7 +64,7 @@ type ChangeInput struct {
 
 // GetChangeRequest shows one change request.
 var GetChangeRequest = Define(Spec{
-	Name: "get_change_request", Scope: Read, Profile: Full,
+	Name: "get_change_request", Scope: Read, Profile: Full, Reach: Shared,
 	Summary: "Read a change request: its edits, its diff, what it would do to a check, and whether the record has moved under it.",
 }, func(ctx context.Context, call *Call, in ChangeInput) (change.Review, error) {
 	return change.Show(ctx, call.Project, in.ID)
@@ -78,7 +78,7 @@ type ApproveInput struct {
 
 // ApproveChangeRequest makes a change binding.
 var ApproveChangeRequest = Define(Spec{
-	Name: "approve_change_request", Scope: Review,
+	Name: "approve_change_request", Scope: Review, Reach: Shared,
 	Summary: "Make the edits of a change request, in the work tree or on a branch.",
 }, func(ctx context.Context, call *Call, in ApproveInput) (change.Decided, error) {
 	return change.Approve(ctx, call.Project, in.ID, call.Author(ctx), in.Branch)
@@ -92,7 +92,7 @@ type RejectInput struct {
 
 // RejectChangeRequest turns a change down.
 var RejectChangeRequest = Define(Spec{
-	Name: "reject_change_request", Scope: Review,
+	Name: "reject_change_request", Scope: Review, Reach: Shared,
 	Summary: "Turn a change request down. Its reason is shown to whoever works on its elements, or proposes it again.",
 }, func(ctx context.Context, call *Call, in RejectInput) (change.Decided, error) {
 	return change.Reject(ctx, call.Project, in.ID, call.Author(ctx), in.Reason)

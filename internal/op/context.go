@@ -22,7 +22,7 @@ type ContextInput struct {
 
 // FindRelevantContext briefs a task without starting a session.
 var FindRelevantContext = Define(Spec{
-	Name: "find_relevant_context", Scope: Read, Profile: Coding,
+	Name: "find_relevant_context", Scope: Read, Profile: Coding, Reach: Shared,
 	Summary: "Find the elements and files that a task concerns, the decisions and rules that bind them, and what earlier work learned there.",
 }, func(ctx context.Context, call *Call, in ContextInput) (brief.Briefing, error) {
 	task, err := session.Clean("task", in.Task)
@@ -46,7 +46,7 @@ type PlanInput struct {
 
 // PlanWork plans a task.
 var PlanWork = Define(Spec{
-	Name: "plan_work", Scope: Read, Profile: Coding,
+	Name: "plan_work", Scope: Read, Profile: Coding, Reach: Shared,
 	Summary: "Turn a request into steps by element, dependencies first, with the constraints, the risks and the checks to run.",
 }, func(ctx context.Context, call *Call, in PlanInput) (plan.Plan, error) {
 	task, err := session.Clean("task", in.Task)

@@ -21,7 +21,7 @@ func memoryOperations() []Operation {
 
 // Remember stores a fact.
 var Remember = Define(Spec{
-	Name: "remember", Scope: Write, Profile: Coding,
+	Name: "remember", Scope: Write, Profile: Coding, Reach: Shared,
 	Summary: "Keep one fact for later agents that neither the code nor the model shows: a pitfall, a convention, a reason. " +
 		"Saying a known fact again confirms it. If a fact has changed, name the old memory in supersedes.",
 }, remember)
@@ -87,7 +87,7 @@ func remember(ctx context.Context, call *Call, in RememberInput) (memory.Remembe
 
 // Recall searches memory.
 var Recall = Define(Spec{
-	Name: "recall", Scope: Read, Profile: Coding,
+	Name: "recall", Scope: Read, Profile: Coding, Reach: Shared,
 	Summary: "Search what earlier work learned, by meaning, element or kind, in any language.",
 }, recall)
 
@@ -120,7 +120,7 @@ func recall(ctx context.Context, call *Call, in RecallInput) (memory.RecallReply
 
 // ConfirmMemory vouches for a memory.
 var ConfirmMemory = Define(Spec{
-	Name: "confirm_memory", Scope: Write, Profile: Coding,
+	Name: "confirm_memory", Scope: Write, Profile: Coding, Reach: Shared,
 	Summary: "Say that you checked a memory and it is still true. It is fresh again, and loses its [VERIFY] mark.",
 }, confirmMemory)
 

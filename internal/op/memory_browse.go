@@ -8,7 +8,7 @@ import (
 
 // ListMemories lists memories by date.
 var ListMemories = Define(Spec{
-	Name: "list_memories", Scope: Read, Profile: Full,
+	Name: "list_memories", Scope: Read, Profile: Full, Reach: Shared,
 	Summary: "List memories, newest first. To search, use recall.",
 }, listMemories)
 
@@ -31,7 +31,7 @@ func listMemories(ctx context.Context, call *Call, in ListMemoriesInput) (memory
 
 // ShowMemory gives one memory in full.
 var ShowMemory = Define(Spec{
-	Name: "show_memory", Scope: Read, Profile: Full,
+	Name: "show_memory", Scope: Read, Profile: Full, Reach: Shared,
 	Summary: "Read one memory in full, with its links, grounds and history, even one that has left search.",
 }, func(ctx context.Context, call *Call, in MemoryRef) (memory.Detail, error) {
 	return memory.Show(ctx, call.Project, in.Memory)
@@ -39,7 +39,7 @@ var ShowMemory = Define(Spec{
 
 // ReviewMemories gives the review queue.
 var ReviewMemories = Define(Spec{
-	Name: "list_review_queue", Scope: Read, Profile: Full,
+	Name: "list_review_queue", Scope: Read, Profile: Full, Reach: Shared,
 	Summary: "List the memories that wait for a person: changed underneath, doubted, ignored, stale or ready to be verified.",
 }, func(ctx context.Context, call *Call, in ReviewInput) (memory.Queue, error) {
 	return memory.Review(ctx, call.Project, in.Limit)
@@ -52,7 +52,7 @@ type ReviewInput struct {
 
 // KnowledgeMap shows where memory is thick and where there is none.
 var KnowledgeMap = Define(Spec{
-	Name: "knowledge_map", Scope: Read, Profile: Full,
+	Name: "knowledge_map", Scope: Read, Profile: Full, Reach: Shared,
 	Summary: "Show what is known about each element, which elements nobody has written about, and how memories link.",
 }, func(ctx context.Context, call *Call, _ struct{}) (memory.Atlas, error) {
 	return memory.Map(ctx, call.Project)

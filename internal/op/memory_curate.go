@@ -11,7 +11,7 @@ import (
 
 // SupportMemory adds to a memory's grounds.
 var SupportMemory = Define(Spec{
-	Name: "support_memory", Scope: Write, Profile: Full,
+	Name: "support_memory", Scope: Write, Profile: Full, Reach: Shared,
 	Summary: "Add evidence, sources, objections or a scope to a memory, or answer its doubts, so that a person can verify it.",
 }, supportMemory)
 
@@ -32,7 +32,7 @@ func supportMemory(ctx context.Context, call *Call, in SupportInput) (memory.Cha
 
 // VerifyMemory promotes a memory.
 var VerifyMemory = Define(Spec{
-	Name: "verify_memory", Scope: Review,
+	Name: "verify_memory", Scope: Review, Reach: Shared,
 	Summary: "Mark a memory as verified, once it has evidence, a source and a scope, and its doubts are answered.",
 }, func(ctx context.Context, call *Call, in SupportInput) (memory.Changed, error) {
 	return memory.Verify(ctx, call.Project, in.Memory, in.grounds(), in.Answers, call.actor(ctx))
@@ -40,7 +40,7 @@ var VerifyMemory = Define(Spec{
 
 // EditMemory rewrites a memory.
 var EditMemory = Define(Spec{
-	Name: "edit_memory", Scope: Review,
+	Name: "edit_memory", Scope: Review, Reach: Shared,
 	Summary: "Change a memory's text, kind, keywords or element. The old text stays in its history.",
 }, editMemory)
 
@@ -68,17 +68,17 @@ func editMemory(ctx context.Context, call *Call, in EditMemoryInput) (memory.Cha
 
 // RetireMemory takes a memory out of search.
 var RetireMemory = Define(Spec{
-	Name: "retire_memory", Scope: Review, Summary: "Take a memory out of search. It stays in history.",
+	Name: "retire_memory", Scope: Review, Reach: Shared, Summary: "Take a memory out of search. It stays in history.",
 }, onMemory(memory.Retire))
 
 // RestoreMemory undoes [RetireMemory], or a supersession.
 var RestoreMemory = Define(Spec{
-	Name: "restore_memory", Scope: Review, Summary: "Bring a retired or superseded memory back into search.",
+	Name: "restore_memory", Scope: Review, Reach: Shared, Summary: "Bring a retired or superseded memory back into search.",
 }, onMemory(memory.Restore))
 
 // EraseMemory destroys a memory.
 var EraseMemory = Define(Spec{
-	Name: "erase_memory", Scope: Review, Summary: "Destroy a memory's text, history and vector for good.",
+	Name: "erase_memory", Scope: Review, Reach: Shared, Summary: "Destroy a memory's text, history and vector for good.",
 }, eraseMemory)
 
 func eraseMemory(ctx context.Context, call *Call, in MemoryRef) (memory.Changed, error) {
@@ -105,7 +105,7 @@ func onMemory(do func(context.Context, *project.Project, string, memory.Actor) (
 
 // WithdrawMemories takes back a session's memories.
 var WithdrawMemories = Define(Spec{
-	Name: "withdraw_memories", Scope: Review,
+	Name: "withdraw_memories", Scope: Review, Reach: Shared,
 	Summary: "Retire all that one session wrote, and bring back what it superseded.",
 }, func(ctx context.Context, call *Call, in WithdrawInput) (memory.Withdrawn, error) {
 	return memory.Withdraw(ctx, call.Project, in.SessionID, call.actor(ctx))

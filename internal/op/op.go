@@ -11,8 +11,6 @@ import (
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
-
-	"abumi/internal/domain/project"
 )
 
 // Scope is the access that an operation needs.
@@ -23,6 +21,22 @@ const (
 	Read   Scope = "read"
 	Write  Scope = "write"
 	Review Scope = "review" // a person's alone: no profile offers it
+	Admin  Scope = "admin"  // likewise, and only for one who runs the server
+)
+
+// Reach says where an operation runs once there is a team server.
+type Reach string
+
+// The reaches.
+const (
+	// Either reads the code and the record wherever it is called: in a worktree, or in a server's clone.
+	Either Reach = ""
+	// Shared works on what a team has in common, so it goes to the server.
+	Shared Reach = "shared"
+	// Worktree changes the caller's own files, so no server offers it.
+	Worktree Reach = "worktree"
+	// Global goes to the server and belongs to no project: its call may have none.
+	Global Reach = "global"
 )
 
 // Profile is a list of tools that an agent is offered.
@@ -40,39 +54,13 @@ type Spec struct {
 	Summary string // tells a model what the tool does and when to call it
 	Scope   Scope
 	Profile Profile // the smallest that offers it; empty if none does
+	Reach   Reach
 }
 
 // Result is what an operation returns. Its JSON is the structured result.
 type Result interface {
 	// Markdown words the result for a model or a person.
 	Markdown() string
-}
-
-// Call is who asks for an operation, and where.
-type Call struct {
-	Project *project.Project
-	Caller  Caller
-}
-
-// Caller is set by the front end, never by the arguments.
-type Caller struct {
-	Name   string // an agent's client; empty for a person, who goes by git's user name
-	Person bool
-	// Connection names an MCP connection whose end releases the sessions that it started.
-	Connection string
-}
-
-// Author returns the name to put on what the call writes.
-func (c *Call) Author(ctx context.Context) string {
-	if c.Caller.Name != "" {
-		return c.Caller.Name
-	}
-	for _, name := range []string{c.Project.Git.Config(ctx, "user.name"), c.Project.Getenv("USER"), c.Project.Getenv("USERNAME")} {
-		if name != "" {
-			return name
-		}
-	}
-	return "unknown"
 }
 
 // Operation is an entry of the catalogue, for front ends that speak JSON.
@@ -96,11 +84,13 @@ func Define[In any, Out Result](spec Spec, run func(context.Context, *Call, In) 
 
 // Run carries the operation out, if the caller may.
 func (t Typed[In, Out]) Run(ctx context.Context, call *Call, in In) (Out, error) {
-	if t.spec.Scope == Review && !call.Caller.Person {
-		var none Out
-		return none, personsAlone(t.spec.Name)
-	}
-	return t.run(ctx, call, in)
+	var out Out
+	inv := &invocation{Spec: t.spec, Call: call, in: &in, out: &out}
+	err := inv.through(ctx, stages(), func(ctx context.Context) (err error) {
+		out, err = t.run(ctx, call, in)
+		return err
+	})
+	return out, err
 }
 
 // Operation returns the catalogue's entry.

@@ -4,6 +4,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"net/http"
 )
 
 // Kind says whose turn it is after an error.
@@ -17,16 +18,42 @@ const (
 	Denied      Kind = "denied"      // the caller may not do this
 	Record      Kind = "record"      // the record is missing or cannot be read
 	Unavailable Kind = "unavailable" // the store, git or an endpoint did not answer
+	Busy        Kind = "busy"        // past a limit of rate; try again shortly
+	Unknown     Kind = "unknown_key" // the caller has no key, or none that counts
 	Internal    Kind = "internal"    // anything else
 )
 
 // ExitCode is what a command exits with after an error of this kind.
 func (k Kind) ExitCode() int {
 	switch k {
-	case Invalid, NotFound, Denied, Record:
+	case Invalid, NotFound, Denied, Unknown, Record:
 		return 2
 	default:
 		return 1
+	}
+}
+
+// HTTPStatus is what a server answers with after an error of this kind.
+func (k Kind) HTTPStatus() int {
+	switch k {
+	case Invalid:
+		return http.StatusBadRequest
+	case Unknown:
+		return http.StatusUnauthorized
+	case Denied:
+		return http.StatusForbidden
+	case NotFound:
+		return http.StatusNotFound
+	case Conflict:
+		return http.StatusConflict
+	case Record:
+		return http.StatusUnprocessableEntity
+	case Busy:
+		return http.StatusTooManyRequests
+	case Unavailable:
+		return http.StatusServiceUnavailable
+	default:
+		return http.StatusInternalServerError
 	}
 }
 

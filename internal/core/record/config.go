@@ -18,10 +18,18 @@ const ConfigFile = Folder + "/config.yaml"
 
 // Config holds a project's settings. None of them is secret, names an endpoint or starts a command.
 type Config struct {
-	Project string          `yaml:"project" doc:"The project's id, by which its clones share sessions and memory."`
-	ADR     []yamlfile.Word `yaml:"adr" doc:"The folders that hold the decision records. By default, those that abumi finds."`
-	Guard   BlockLevel      `yaml:"guard" doc:"The least severity at which the guard stops a write. By default, critical."`
-	Exclude []yamlfile.Word `yaml:"exclude" doc:"Globs for files that are not the project's own code, beyond those that git ignores."`
+	Project string              `yaml:"project" doc:"The project's id, by which its clones share sessions and memory."`
+	ADR     []yamlfile.Word     `yaml:"adr" doc:"The folders that hold the decision records. By default, those that abumi finds."`
+	Guard   BlockLevel          `yaml:"guard" doc:"The least severity at which the guard stops a write. By default, critical."`
+	Server  bool                `yaml:"server" doc:"The team shares sessions and memory on a server. Its address is each user's own setting: see abumi login."`
+	Phases  yamlfile.Map[Phase] `yaml:"phases" doc:"The phases of the project, in order, each with the documents that it needs."`
+	Exclude []yamlfile.Word     `yaml:"exclude" doc:"Globs for files that are not the project's own code, beyond those that git ignores."`
+}
+
+// Phase is a stretch of work that is never gone back to.
+type Phase struct {
+	Goal      string          `yaml:"goal" doc:"What the phase is to reach."`
+	Documents []yamlfile.Word `yaml:"documents,short" doc:"Globs for the documents to read in it. FILE#Heading names one section."`
 }
 
 // BlockLevel says which findings stop a write.

@@ -155,26 +155,3 @@ func (s *site) protectCommands(ctx context.Context, script shell.Script) {
 		}
 	}
 }
-
-// PersonsCommand returns the command of abumi's that a call runs if only a person may, and otherwise "".
-func PersonsCommand(call shell.Call) string {
-	if call.Program == "go" && len(call.Args) > 1 && call.Args[0] == "run" {
-		call = shell.Call{Program: path.Base(call.Args[1]), Args: call.Args[2:]}
-	}
-	if call.Program != client.Server || slices.Contains(call.Args, "--help") {
-		return ""
-	}
-	words := append(call.Operands("-C", "--directory"), "", "")
-	words[0] = strings.TrimSuffix(words[0], "s") // sessions and changes are aliases
-	switch command := words[0] + " " + words[1]; command {
-	case "change approve", "change reject", "session cancel", "baseline create", "baseline prune",
-		"memory verify", "memory edit", "memory retire", "memory restore", "memory erase", "memory withdraw":
-		return command
-	}
-	for command, flag := range map[string]string{"setup": "undo", "init": "here", "adr": "status"} {
-		if words[0] == command && words[1] != "list" && call.Has(0, flag) {
-			return command + " --" + flag
-		}
-	}
-	return ""
-}

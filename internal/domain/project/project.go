@@ -26,6 +26,8 @@ type Project struct {
 	Git  *git.Repo // nil outside a repository
 	Tree tree.Tree // all its files; the record's tree leaves out those that the settings exclude
 
+	Guest *Guest // nil unless a server opened it for a request
+
 	record   func() (*record.Record, error)
 	settings func() (settings, error)
 	scanner  func() *graph.Scanner
@@ -57,7 +59,11 @@ func newProject(h *Host, root, dir string, repo *git.Repo) *Project {
 }
 
 // Reopen returns the project as it is now.
-func (p *Project) Reopen() *Project { return newProject(p.Host, p.Root, p.Dir, p.Git) }
+func (p *Project) Reopen() *Project {
+	now := newProject(p.Host, p.Root, p.Dir, p.Git)
+	now.Guest = p.Guest
+	return now
+}
 
 // HasRecord reports whether the project has a record.
 func (p *Project) HasRecord() bool { return record.Exists(p.Tree) }

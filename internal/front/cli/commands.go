@@ -47,6 +47,10 @@ func rootCommand(app *App, started func()) *cobra.Command {
 	group("Work", contextCommand, planCommand, impactCommand, whyCommand, sessionCommand)
 	group("Keep the record true", driftCommand, changeCommand, adrCommand, importCommand, exportCommand)
 	group("Memory", rememberCommand, recallCommand, memoryCommand, vaultCommand, modelCommand)
+	group("Agent teams", runCommand, runsCommand, teamCommand, phaseCommand)
+	group("Account for it", policyCommand, traceCommand, auditCommand)
+	group("Team server", serveCommand, keyCommand, projectCommand, loginCommand, logoutCommand, uploadCommand)
+	group("Keep the data", backupCommand, restoreCommand, storeCommand)
 	group("For agents", mcpCommand, hookCommand, callCommand)
 	root.AddCommand(versionCommand(app))
 	return root

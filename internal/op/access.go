@@ -1,0 +1,3 @@
+package op
+
+func accessOperations() []Operation { return nil }

@@ -1,0 +1,3 @@
+package op
+
+func consoleOperations() []Operation { return nil }

@@ -1,0 +1,3 @@
+package op
+
+func diagramOperations() []Operation { return nil }

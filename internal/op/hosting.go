@@ -1,0 +1,3 @@
+package op
+
+func hostingOperations() []Operation { return nil }

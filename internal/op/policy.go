@@ -1,0 +1,3 @@
+package op
+
+func policyOperations() []Operation { return nil }

@@ -1,0 +1,3 @@
+package op
+
+func relayOperations() []Operation { return nil }

@@ -1,0 +1,3 @@
+package op
+
+func runOperations() []Operation { return nil }

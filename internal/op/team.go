@@ -1,0 +1,3 @@
+package op
+
+func teamOperations() []Operation { return nil }

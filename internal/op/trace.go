@@ -1,0 +1,3 @@
+package op
+
+func traceOperations() []Operation { return nil }
