@@ -79,7 +79,7 @@ func write(ctx context.Context, p *project.Project, alerts []Alert) error {
 				return err
 			}
 		}
-		return nil
+		return db.Announce(ctx, store.Alerts, "")
 	})
 }
 

@@ -103,9 +103,10 @@ func (d *Draft) request(ctx context.Context, p *project.Project) (*Request, erro
 	if err != nil {
 		return nil, err
 	}
+	_, head := p.Whereabouts(ctx)
 	r := &Request{
 		ID: store.NewID(idPrefix), Status: Open, Reason: d.Reason, Source: d.Source, Session: d.Session,
-		Author: text.Clip(text.Line(d.Author), maxTitle), Head: p.Git.Head(ctx), CreatedAt: now(p), Operations: d.Operations,
+		Author: text.Clip(text.Line(d.Author), maxTitle), Head: head, CreatedAt: now(p), Operations: d.Operations,
 	}
 	e, err := play(rec, r.Operations, r.CreatedAt, false)
 	if err != nil {

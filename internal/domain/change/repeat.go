@@ -73,10 +73,10 @@ func (r rows) submit(ctx context.Context, p *project.Project, d Draft, request *
 			answer.Request, err = request, r.save(ctx, request)
 		}
 	}
-	branch := p.Git.Head(ctx).Branch
+	_, head := p.Whereabouts(ctx)
 	for i := 0; i < len(earlier) && err == nil; i++ {
 		old := &earlier[i]
-		if old.Status != Open || old == answer.Request || old.Branch != branch {
+		if old.Status != Open || old == answer.Request || old.Branch != head.Branch {
 			continue
 		}
 		if old.outdatedBy(d.Source, d.Title) || answer.Request == request && request != nil && old.sameAs(request) {

@@ -66,7 +66,10 @@ func (r rows) save(ctx context.Context, request *Request) error {
 		INSERT INTO change_requests (id, project, status, created_at, sealed) VALUES ($1, $2, $3, $4, $5)
 		ON CONFLICT (id) DO UPDATE SET status = $3, sealed = $5`,
 		request.ID, r.ID, string(request.Status), request.CreatedAt.UnixMilli(), data)
-	return err
+	if err != nil {
+		return err
+	}
+	return r.Announce(ctx, store.Changes, request.ID)
 }
 
 // Get returns a change request by its id.

@@ -85,7 +85,7 @@ func (s shelf) succeeding(ctx context.Context, d Draft) (Draft, error) {
 
 // newRow checks a draft, and stamps it with its id, time and branch.
 func (s shelf) newRow(ctx context.Context, d Draft) (*row, error) {
-	head := s.p.Git.Head(ctx)
+	_, head := s.p.Whereabouts(ctx)
 	r := &row{Revision: 1, Memory: Memory{
 		ID: store.NewID(idPrefix), State: Active, Created: s.now(), Branch: head.Branch, Commit: head.Commit,
 		Author: text.Clip(cleanLine(d.Author), maxKeyword), ByPerson: d.ByPerson, Session: d.Session,

@@ -101,6 +101,9 @@ func (s shelf) save(ctx context.Context, r *row, event *Event) error {
 	if err := s.saveKeys(ctx, r); err != nil {
 		return err
 	}
+	if err := s.db.Announce(ctx, store.Memory, r.ID); err != nil {
+		return err
+	}
 	if err := s.saveCard(ctx, r, seq); err != nil || event == nil {
 		return err
 	}
