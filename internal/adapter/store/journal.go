@@ -14,7 +14,7 @@ const maxJournal = 192 << 10
 // copied to the database, so SQLite by itself would never start it afresh.
 //
 // It waits for nobody. What it cannot do now is done after a later commit.
-func (s *Store) trimJournal(ctx context.Context) {
+func (s sqliteFile) trimJournal(ctx context.Context) {
 	if info, err := os.Stat(s.where + "-wal"); err == nil && info.Size() > maxJournal {
 		// The first checkpoint waits for the disk without keeping other writers out.
 		_, _ = s.Exec(ctx, "PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(PASSIVE); PRAGMA wal_checkpoint(TRUNCATE)")

@@ -14,7 +14,10 @@ import (
 	"abumi/internal/base/fault"
 )
 
-const keySize = 32
+const (
+	keySize = 32
+	keyFile = "key"
+)
 
 // keySource is where the user's key comes from.
 type keySource struct{ given, file string }

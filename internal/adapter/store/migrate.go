@@ -26,7 +26,7 @@ func (s *Store) prepare(ctx context.Context, source keySource) error {
 	if !fresh && len(pending) == 0 {
 		return s.unlock(ctx, source)
 	}
-	return s.transact(ctx, func(ctx context.Context) error {
+	return s.Write(ctx, func(ctx context.Context) error {
 		// Another process may have got here first.
 		pending, fresh, err := s.pending(ctx)
 		if err != nil {
@@ -44,16 +44,20 @@ func (s *Store) prepare(ctx context.Context, source keySource) error {
 	})
 }
 
-// pending returns the migrations still to run, and whether that is all of them.
-func (s *Store) pending(ctx context.Context) (names []string, fresh bool, err error) {
+func migrationNames() (names []string, err error) {
 	entries, err := fs.ReadDir(migrations, "migrations")
-	if err != nil {
-		return nil, false, err
-	}
 	for _, e := range entries {
 		names = append(names, e.Name())
 	}
-	if begun, err := s.hasTable(ctx, "migrations"); err != nil || !begun {
+	return names, err
+}
+
+// pending returns the migrations still to run, and whether that is all of them.
+func (s *Store) pending(ctx context.Context) (names []string, fresh bool, err error) {
+	if names, err = migrationNames(); err != nil {
+		return nil, false, err
+	}
+	if begun, err := s.engine.hasTable(ctx, "migrations"); err != nil || !begun {
 		return names, true, err
 	}
 	applied, err := Collect(ctx, s, Column[string], `SELECT name FROM migrations`)
@@ -76,7 +80,7 @@ func (s *Store) apply(ctx context.Context, names []string) error {
 		if err != nil {
 			return err
 		}
-		if _, err := s.Exec(ctx, string(script)); err != nil {
+		if _, err := s.Exec(ctx, s.engine.ddl(string(script))); err != nil {
 			return fmt.Errorf("migration %s: %w", name, err)
 		}
 		if _, err := s.Exec(ctx, `INSERT INTO migrations (name) VALUES ($1)`, name); err != nil {

@@ -23,7 +23,14 @@ func (s *Store) Project(ctx context.Context, who Identity) (Project, error) {
 	names := []string{"dir:" + who.Dir}
 	if who.ID != "" {
 		names = slices.Insert(names, 0, idName+who.ID)
+		checkout := [2]string{who.ID, who.Dir}
+		if id, ok := s.known.Load(checkout); ok {
+			return Project{s, id.(string)}, nil
+		}
 		if id, err := s.agreed(ctx, names); id != "" || err != nil {
+			if err == nil && !Writing(ctx) {
+				s.known.Store(checkout, id)
+			}
 			return Project{s, id}, err
 		}
 	}
@@ -32,7 +39,7 @@ func (s *Store) Project(ctx context.Context, who Identity) (Project, error) {
 	}
 	id, err := s.agreed(ctx, names)
 	if id == "" && err == nil {
-		err = s.transact(ctx, func(ctx context.Context) (err error) {
+		err = s.Write(ctx, func(ctx context.Context) (err error) {
 			id, err = s.link(ctx, names)
 			return err
 		})
@@ -97,4 +104,37 @@ func (s *Store) link(ctx context.Context, names []string) (string, error) {
 		}
 	}
 	return id, nil
+}
+
+// moveProject hands every row of one project to another, but for those whose key the other has already.
+func (s *Store) moveProject(ctx context.Context, from, to string) error {
+	for _, id := range []string{from, to} {
+		if err := s.engine.lock(ctx, id); err != nil {
+			return err
+		}
+	}
+	tables, err := s.tables(ctx)
+	if err != nil {
+		return err
+	}
+	for _, t := range tables {
+		i := slices.IndexFunc(t.columns, func(c column) bool { return c.name == "project" })
+		if i < 0 {
+			continue
+		}
+		move := `UPDATE ` + quoted(t.name) + ` SET project = $1 WHERE project = $2`
+		if t.columns[i].key {
+			move += ` AND NOT EXISTS (SELECT 1 FROM ` + quoted(t.name) + ` other WHERE other.project = $1`
+			for _, c := range t.columns {
+				if c.key && c.name != "project" {
+					move += ` AND other.` + quoted(c.name) + ` = ` + quoted(t.name) + `.` + quoted(c.name)
+				}
+			}
+			move += `)`
+		}
+		if _, err := s.Exec(ctx, move, to, from); err != nil {
+			return err
+		}
+	}
+	return nil
 }

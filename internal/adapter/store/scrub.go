@@ -2,13 +2,17 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"abumi/internal/base/fault"
 )
 
-// Scrub rewrites the database and empties its journal, so that what was deleted is
-// in no file, even for somebody who has the key. It cannot run inside a Write.
-func (s *Store) Scrub(ctx context.Context) error {
+// Scrub rewrites the database, so that what was deleted is in none of its files, even
+// for somebody who has the key. It cannot run inside a Write. PostgreSQL's write-ahead
+// log is beyond its reach, and keeps a sealed copy until the server reuses that part.
+func (s *Store) Scrub(ctx context.Context) error { return s.engine.scrub(ctx) }
+
+func (s sqliteFile) scrub(ctx context.Context) error {
 	if _, err := s.Exec(ctx, "VACUUM"); err != nil {
 		return err
 	}
@@ -17,4 +21,29 @@ func (s *Store) Scrub(ctx context.Context) error {
 		return s.failed(err)
 	}
 	return fault.Unavailable.Errorf("store %s: another process is reading the journal, which is emptied when the last one ends", s.where)
+}
+
+// scrub rewrites one table at a time, and only those that can hold what is sealed, since each is locked meanwhile.
+func (p *postgres) scrub(ctx context.Context) error {
+	tables, err := p.tables(ctx)
+	if err != nil {
+		return err
+	}
+	conn, err := p.dial(ctx)
+	if err != nil {
+		return p.failed(err)
+	}
+	defer conn.Close(ctx)
+	// Whoever waits for a table makes all others wait behind it.
+	if _, err := conn.Exec(ctx, `SET lock_timeout = '2s'`); err != nil {
+		return p.failed(err)
+	}
+	for _, t := range tables {
+		if slices.ContainsFunc(t.columns, func(c column) bool { return c.kind == "BYTEA" }) {
+			if _, err := conn.Exec(ctx, `VACUUM FULL `+quoted(t.name)); err != nil {
+				return p.failed(err)
+			}
+		}
+	}
+	return nil
 }

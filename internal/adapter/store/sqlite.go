@@ -12,46 +12,55 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
 	"abumi/internal/base/fault"
 )
 
-// Options says where the store is and how long to wait for it.
-type Options struct {
-	Home string // the folder of the database and its key file
-	Key  string // the encryption key in base64; empty to use the key file
-	// Hurry, if set, is the longest wait for another writer. Commits then do not wait
-	// for the disk either: they survive a killed process but not a power cut.
-	Hurry time.Duration
-}
+const databaseFile = "abumi.db"
 
-// Open opens the SQLite store in a folder, and makes or migrates it if need be.
-func Open(ctx context.Context, o Options) (*Store, error) {
-	path := filepath.Join(o.Home, "abumi.db")
+// sqliteFile is the engine of a store on one machine.
+type sqliteFile struct{ *Store }
+
+// connectSQLite opens the database in a folder. If alone, it fails while another process has it open, and keeps others out.
+func connectSQLite(ctx context.Context, o Options, alone bool) (*Store, error) {
+	path := filepath.Join(o.Home, databaseFile)
 	if err := createPrivately(path); err != nil {
 		return nil, fault.Unavailable.Errorf("open the store: %w: set ABUMI_HOME to a folder that you can write to", err)
 	}
-	patience := cmp.Or(o.Hurry, 30*time.Second)
+	patience := cmp.Or(o.Hurry, writerPatience)
 	s := &Store{where: path, hurry: o.Hurry}
+	e := sqliteFile{s}
+	s.engine = e
 	var err error
 	if s.writer, err = sql.Open("sqlite", dataSource(path, patience, o.Hurry == 0)); err != nil {
 		return nil, s.failed(err)
 	}
 	s.writer.SetMaxOpenConns(1)
-	if s.reader = s.writer; o.Hurry == 0 { // a process in a hurry saves the second connection
+	if s.reader = s.writer; o.Hurry == 0 && !alone { // a process in a hurry saves the second connection
 		if s.reader, err = sql.Open("sqlite", dataSource(path, patience, true)); err != nil {
 			return nil, s.failed(err)
 		}
+		s.reader.SetMaxOpenConns(poolSize)
+		s.reader.SetMaxIdleConns(poolSize)
 	}
-	if err := s.useWAL(ctx, patience); err != nil {
-		return nil, errors.Join(err, s.Close())
+	if err = e.useWAL(ctx, patience); err == nil && alone {
+		err = e.keepOthersOut(ctx)
 	}
-	if err := s.prepare(ctx, keySource{given: o.Key, file: filepath.Join(o.Home, "key")}); err != nil {
+	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
+}
+
+func (s sqliteFile) keepOthersOut(ctx context.Context) error {
+	_, err := s.Exec(ctx, "PRAGMA busy_timeout = 2000; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+	if codeOf(err) == codes.SQLITE_BUSY {
+		return fault.Conflict.Errorf("store %s is in use: stop `abumi serve` and close the agents that run `abumi mcp`, then try again", s.where)
+	}
+	return err
 }
 
 // createPrivately makes the database file for the user alone; SQLite gives its journal the same mode.
@@ -83,7 +92,7 @@ func dataSource(path string, patience time.Duration, durable bool) string {
 }
 
 // useWAL retries, because switching a new file can fail as busy without waiting.
-func (s *Store) useWAL(ctx context.Context, patience time.Duration) error {
+func (s sqliteFile) useWAL(ctx context.Context, patience time.Duration) error {
 	const pause = 5 * time.Millisecond
 	for deadline := time.Now().Add(patience); ; time.Sleep(pause) {
 		_, err := s.writer.ExecContext(s.bounded(ctx), "PRAGMA journal_mode = WAL")
@@ -93,26 +102,54 @@ func (s *Store) useWAL(ctx context.Context, patience time.Duration) error {
 	}
 }
 
-// hasTable reports whether the database has a table of this name.
-func (s *Store) hasTable(ctx context.Context, name string) (bool, error) {
-	found, err := Collect(ctx, s, Column[string], `SELECT name FROM sqlite_master WHERE type = 'table' AND name = $1`, name)
+func (s sqliteFile) hasTable(ctx context.Context, name string) (bool, error) {
+	found, err := Collect(ctx, s.Store, Column[string], `SELECT name FROM sqlite_master WHERE type = 'table' AND name = $1`, name)
 	return len(found) > 0, err
 }
 
-// moveProject hands every row of one project to another.
-func (s *Store) moveProject(ctx context.Context, from, to string) error {
-	tables, err := Collect(ctx, s, Column[string],
-		`SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = 'project'`)
-	if err != nil {
-		return err
-	}
-	for _, table := range tables {
-		if _, err := s.Exec(ctx, `UPDATE OR IGNORE "`+table+`" SET project = $1 WHERE project = $2`, to, from); err != nil {
-			return err
-		}
-	}
-	return nil
+func (s sqliteFile) columns(ctx context.Context) ([]column, error) {
+	return Collect(ctx, s.Store, scanColumn, `SELECT t.name, c.name, upper(c.type), c.pk > 0
+		FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table' ORDER BY t.name, c.cid`)
 }
+
+// begin takes SQLite's one lock, which stands for all names.
+func (s sqliteFile) begin(ctx context.Context, _ string) (transaction, error) {
+	tx, err := s.writer.BeginTx(ctx, nil)
+	return sqliteTx{tx, s}, err
+}
+
+func (sqliteFile) lock(context.Context, string) error { return nil }
+
+func (s sqliteFile) exclusively(ctx context.Context, name string, fn func() error) error {
+	lock := flock.New(s.where + "-" + name + ".lock")
+	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
+		return s.failed(err)
+	}
+	return errors.Join(fn(), lock.Unlock())
+}
+
+func (sqliteFile) ddl(script string) string     { return script }
+func (s sqliteFile) address() (Dialect, string) { return SQLite, s.where }
+func (sqliteFile) skew() time.Duration          { return 0 }
+func (sqliteFile) close()                       {}
+
+type sqliteTx struct {
+	*sql.Tx
+	file sqliteFile
+}
+
+func (sqliteTx) use() (done func()) { return func() {} }
+
+func (tx sqliteTx) commit(ctx context.Context) error {
+	err := tx.Commit()
+	if err == nil && tx.file.hurry != 0 {
+		tx.file.trimJournal(ctx)
+	}
+	return err
+}
+
+// end fails only after a commit, or with an error already on its way.
+func (tx sqliteTx) end() { _ = tx.Rollback() }
 
 func codeOf(err error) int {
 	if e, ok := errors.AsType[*sqlite.Error](err); ok {
@@ -121,7 +158,7 @@ func codeOf(err error) int {
 	return codes.SQLITE_OK
 }
 
-func remedyFor(err error) string {
+func sqliteRemedy(err error) string {
 	switch codeOf(err) {
 	case codes.SQLITE_BUSY:
 		return "another process holds it; try again"

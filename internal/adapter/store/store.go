@@ -5,15 +5,21 @@
 // parameters, ON CONFLICT, RETURNING, and columns of TEXT, BIGINT, BOOLEAN and
 // BYTEA. Times are Unix milliseconds. A table names its project in a column
 // called project, and keeps all text that people and agents wrote in one called sealed.
+//
+// On both databases TEXT sorts in byte order, and a NUL or a byte that is not
+// UTF-8 in a string argument becomes U+FFFD. On PostgreSQL alone, a statement
+// that fails spoils its Write, and only a Write of the same project is kept out.
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"abumi/internal/base/fault"
@@ -21,17 +27,52 @@ import (
 
 // Store is an open database. It is safe for concurrent use, also by many processes.
 type Store struct {
+	engine         engine
 	reader, writer *sql.DB
 	where          string // for messages
 	keys           keys
 	hurry          time.Duration // see [Options]
+	known          sync.Map      // the projects of checkouts that have an id, which never change
+}
+
+// engine is what SQLite and PostgreSQL do differently.
+type engine interface {
+	// begin starts a transaction that holds the named lock, and lock adds one to the transaction in ctx.
+	begin(ctx context.Context, lock string) (transaction, error)
+	lock(ctx context.Context, name string) error
+	exclusively(ctx context.Context, name string, fn func() error) error
+
+	// ddl adapts a migration. columns lists every table's columns, in order.
+	ddl(script string) string
+	columns(ctx context.Context) ([]column, error)
+	hasTable(ctx context.Context, name string) (bool, error)
+	scrub(ctx context.Context) error
+
+	publish(events []Event)
+	watch(ctx context.Context, hear func(Event))
+
+	address() (Dialect, string)
+	skew() time.Duration
+	close()
 }
 
 // Close releases the database.
-func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
+func (s *Store) Close() error {
+	s.engine.close()
+	return errors.Join(s.reader.Close(), s.writer.Close())
+}
 
-// Where names the database.
+// Where names the database, without its password.
 func (s *Store) Where() string { return s.where }
+
+// Ping checks that the database answers.
+func (s *Store) Ping(ctx context.Context) error {
+	_, err := Collect(ctx, s, Column[int], `SELECT id FROM keyring`)
+	return err
+}
+
+// Skew is what to add to this machine's time to get the database's, by which all replicas judge leases.
+func (s *Store) Skew() time.Duration { return s.engine.skew() }
 
 // Project is the store as one project sees it. Every query must match ID in the project column.
 type Project struct {
@@ -39,51 +80,19 @@ type Project struct {
 	ID string
 }
 
-// Write runs fn in a transaction that excludes every other writer of the
-// project, and commits it if fn returns nil. Queries take part through the
-// context that fn is given, and so does a nested Write.
-func (p Project) Write(ctx context.Context, fn func(ctx context.Context) error) error {
-	return p.transact(ctx, fn)
-}
-
-type txKey struct{}
-
-// Writing reports whether ctx is inside a Write, whose rows may yet be rolled back.
-func Writing(ctx context.Context) bool { return ctx.Value(txKey{}) != nil }
-
-func (s *Store) transact(ctx context.Context, fn func(ctx context.Context) error) error {
-	if Writing(ctx) {
-		return fn(ctx)
-	}
-	tx, err := s.writer.BeginTx(ctx, nil)
-	if err != nil {
-		return s.failed(err)
-	}
-	defer func() { _ = tx.Rollback() }() // fails only after a commit, or with an error already on its way
-	if err := fn(context.WithValue(ctx, txKey{}, tx)); err != nil {
-		return err
-	}
-	if err = tx.Commit(); err == nil && s.hurry != 0 {
-		s.trimJournal(ctx)
-	}
-	return s.failed(err)
-}
-
 type querier interface {
 	ExecContext(context.Context, string, ...any) (sql.Result, error)
 	QueryContext(context.Context, string, ...any) (*sql.Rows, error)
 }
 
-func within(ctx context.Context, otherwise *sql.DB) querier {
-	if tx, ok := ctx.Value(txKey{}).(*sql.Tx); ok {
-		return tx
-	}
-	return otherwise
-}
-
-// Exec runs a statement and returns the number of rows that it changed.
+// Exec runs a statement and returns the number of rows that it changed. Outside a Write it commits at once.
 func (s *Store) Exec(ctx context.Context, query string, args ...any) (int64, error) {
-	result, err := within(ctx, s.writer).ExecContext(s.bounded(ctx), query, args...)
+	var on querier = s.writer
+	if w := s.writeIn(ctx); w != nil {
+		defer w.use()()
+		on = w
+	}
+	result, err := on.ExecContext(s.bounded(ctx), query, storable(args)...)
 	if err != nil {
 		return 0, s.failed(err)
 	}
@@ -96,7 +105,19 @@ type Scan func(dest ...any) error
 
 // Each calls row for every row of a query. row must not start another query.
 func (s *Store) Each(ctx context.Context, row func(Scan) error, query string, args ...any) error {
-	rows, err := within(ctx, s.reader).QueryContext(s.bounded(ctx), query, args...)
+	var (
+		rows *sql.Rows
+		err  error
+	)
+	switch w := s.writeIn(ctx); {
+	case w != nil:
+		defer w.use()()
+		rows, err = w.QueryContext(s.bounded(ctx), query, storable(args)...)
+	case strings.HasPrefix(query, "SELECT"):
+		rows, err = reconnecting(func() (*sql.Rows, error) { return s.reader.QueryContext(s.bounded(ctx), query, storable(args)...) })
+	default:
+		rows, err = s.reader.QueryContext(s.bounded(ctx), query, storable(args)...)
+	}
 	if err != nil {
 		return s.failed(err)
 	}
@@ -140,7 +161,10 @@ func (s *Store) failed(err error) error {
 	case errors.Is(err, context.Canceled):
 		return err
 	}
-	if remedy := remedyFor(err); remedy != "" {
+	if tooLong(err) {
+		return fault.Invalid.Errorf("store %s: a name or a path is too long to keep: use a shorter one", s.where)
+	}
+	if remedy := cmp.Or(sqliteRemedy(err), postgresRemedy(err)); remedy != "" {
 		err = fmt.Errorf("%w: %s", err, remedy)
 	}
 	return fault.Unavailable.Errorf("store %s: %w", s.where, err)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -21,6 +22,10 @@ type Host struct {
 	Getenv func(string) string
 	Now    func() time.Time
 	Hurry  time.Duration // see [store.Options]
+	// Admin is set by the server and by the commands that look after its data. They alone
+	// heed ABUMI_DATABASE_URL: some clients pass a variable to hooks and hide it from MCP
+	// servers, which would give one agent two stores, and past the server no key is checked.
+	Admin bool
 
 	mu    sync.Mutex
 	store *store.Store
@@ -48,12 +53,25 @@ func (h *Host) Store(ctx context.Context) (*store.Store, error) {
 	if h.store != nil {
 		return h.store, nil
 	}
-	home, err := h.Home()
+	options, err := h.StoreOptions()
 	if err != nil {
 		return nil, err
 	}
-	h.store, err = store.Open(ctx, store.Options{Home: home, Key: h.Getenv("ABUMI_ENCRYPTION_KEY"), Hurry: h.Hurry})
+	h.store, err = store.Open(ctx, options)
 	return h.store, err
+}
+
+// StoreOptions says which store is the host's, and where its key is.
+func (h *Host) StoreOptions() (store.Options, error) {
+	home, err := h.Home()
+	options := store.Options{Home: home, Key: h.Getenv("ABUMI_ENCRYPTION_KEY"), Hurry: h.Hurry}
+	switch url := strings.TrimSpace(h.Getenv("ABUMI_DATABASE_URL")); {
+	case url != "" && h.Admin:
+		options.URL = url
+	case url != "" && !store.NeedsGivenKey(home):
+		options.Key = "" // it is the key of that database
+	}
+	return options, err
 }
 
 // StoreIsOpen reports whether anything has used the store.

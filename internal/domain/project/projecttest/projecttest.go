@@ -11,6 +11,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"abumi/internal/adapter/git"
+	"abumi/internal/adapter/store"
+	"abumi/internal/adapter/store/storetest"
 	"abumi/internal/domain/project"
 )
 
@@ -81,9 +83,27 @@ type Fixture struct {
 }
 
 // New makes a repository whose first commit holds the files of a txtar archive.
+// Its store is on SQLite, unless the tests run with ABUMI_TEST_DATABASE=postgres.
 func New(t testing.TB, archive string) *Fixture {
 	t.Helper()
+	return NewOn(t, store.Dialect(os.Getenv("ABUMI_TEST_DATABASE")), archive)
+}
+
+// OnBoth runs a test once on each database.
+func OnBoth(t *testing.T, archive string, test func(*testing.T, *Fixture)) {
+	t.Helper()
+	for _, database := range []store.Dialect{store.SQLite, store.PostgreSQL} {
+		t.Run(string(database), func(t *testing.T) { test(t, NewOn(t, database, archive)) })
+	}
+}
+
+// NewOn is [New] with the store on a given database.
+func NewOn(t testing.TB, database store.Dialect, archive string) *Fixture {
+	t.Helper()
 	f := &Fixture{t: t, Root: project.RealPath(t.TempDir()), Env: map[string]string{"ABUMI_HOME": t.TempDir()}}
+	if database == store.PostgreSQL {
+		f.Env["ABUMI_DATABASE_URL"], f.Env["ABUMI_ENCRYPTION_KEY"] = storetest.URL(t), storetest.Key
+	}
 	f.Host = f.NewHost()
 	f.Git("init", "--quiet", "--initial-branch=main")
 	f.Write(archive)
@@ -97,6 +117,7 @@ func (f *Fixture) NewHost() *project.Host {
 	host := &project.Host{
 		Getenv: func(name string) string { return f.Env[name] },
 		Now:    func() time.Time { return start.Add(time.Duration(f.elapsed.Load())) },
+		Admin:  f.Env["ABUMI_DATABASE_URL"] != "",
 	}
 	f.t.Cleanup(func() { f.check(host.Close()) })
 	return host

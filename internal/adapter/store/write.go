@@ -1,0 +1,92 @@
+package store
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// transaction is an engine's side of a Write.
+type transaction interface {
+	querier
+	use() (done func()) // brackets a statement, with the reading of its rows
+	commit(ctx context.Context) error
+	end() // rolls back what has not been committed
+}
+
+// write is a Write under way.
+type write struct {
+	transaction
+	store  *Store
+	lock   string
+	events batch
+}
+
+type writeKey struct{}
+
+// Writing reports whether ctx is inside a Write, whose rows may yet be rolled back.
+func Writing(ctx context.Context) bool { return ctx.Value(writeKey{}) != nil }
+
+func (s *Store) writeIn(ctx context.Context) *write {
+	if w, ok := ctx.Value(writeKey{}).(*write); ok && w.store == s {
+		return w
+	}
+	return nil
+}
+
+// Write runs fn in a transaction that excludes every other Write of the
+// project, and commits it if fn returns nil. Queries take part through the
+// context that fn is given, one at a time, and so does a nested Write.
+func (p Project) Write(ctx context.Context, fn func(ctx context.Context) error) error {
+	return p.transact(ctx, p.ID, fn)
+}
+
+// Write is [Project.Write] for rows that belong to no project.
+func (s *Store) Write(ctx context.Context, fn func(ctx context.Context) error) error {
+	return s.transact(ctx, "", fn)
+}
+
+func (s *Store) transact(ctx context.Context, lock string, fn func(ctx context.Context) error) error {
+	if w := s.writeIn(ctx); w != nil {
+		if w.lock != lock {
+			if err := s.engine.lock(ctx, lock); err != nil {
+				return err
+			}
+		}
+		return fn(ctx)
+	}
+	tx, err := s.engine.begin(ctx, lock)
+	if err != nil {
+		return s.failed(err)
+	}
+	defer tx.end()
+	w := &write{transaction: tx, store: s, lock: lock}
+	if err := fn(context.WithValue(ctx, writeKey{}, w)); err != nil {
+		return err
+	}
+	if err := tx.commit(ctx); err != nil {
+		return s.failed(err)
+	}
+	if len(w.events) > 0 {
+		s.engine.publish(w.events)
+	}
+	return nil
+}
+
+// storable replaces in string arguments what PostgreSQL's TEXT cannot hold.
+func storable(args []any) []any {
+	const replacement = string(utf8.RuneError)
+	for i, arg := range args {
+		value := reflect.ValueOf(arg)
+		if value.Kind() != reflect.String {
+			continue
+		}
+		if s := value.String(); !utf8.ValidString(s) || strings.Contains(s, "\x00") {
+			args = slices.Clone(args)
+			args[i] = strings.ReplaceAll(strings.ToValidUTF8(s, replacement), "\x00", replacement)
+		}
+	}
+	return args
+}
