@@ -1,0 +1,14 @@
+import { redraw, start } from "./lib/dom.js";
+import { followLinks } from "./lib/router.js";
+import { app } from "./shell/app.js";
+import { listenToKeys } from "./shell/keys.js";
+import { useLink } from "./shell/signin.js";
+import { applyTheme } from "./shell/theme.js";
+
+applyTheme();
+await useLink();
+addEventListener("hashchange", async () => (await useLink()) && location.reload());
+followLinks();
+listenToKeys(() => {});
+start(document.getElementById("app") ?? document.body, app);
+setInterval(redraw, 5000); // times such as "3m ago" move on
