@@ -2,15 +2,19 @@
 package main
 
 import (
+	"context"
 	"os"
 	"runtime/debug"
 	"time"
 
 	"abumi/internal/domain/project"
 	"abumi/internal/front/cli"
+	"abumi/internal/front/console"
 	"abumi/internal/front/demo"
 	"abumi/internal/front/hook"
+	"abumi/internal/front/httpapi"
 	"abumi/internal/front/mcpserver"
+	"abumi/internal/op"
 )
 
 func main() {
@@ -26,6 +30,9 @@ func main() {
 	app := &cli.App{
 		Host: host, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Hook: runHook, ServeMCP: mcpserver.ServeStdio, Demo: demo.Play,
+		Serve: func(ctx context.Context, host *project.Host, options op.ServerOptions) error {
+			return httpapi.Serve(ctx, host, options, httpapi.Fronts{Console: console.Handler(), MCP: mcpserver.Handler})
+		},
 	}
 	os.Exit(app.Main(os.Args[1:]))
 }

@@ -1,14 +1,31 @@
 package op
 
-import "context"
+import (
+	"context"
+
+	"abumi/internal/base/fault"
+)
 
 // admit refuses a caller who may not run the operation.
 func admit(ctx context.Context, inv *invocation, next proceed) error {
-	if inv.Scope.Persons() && !inv.Caller.Person {
-		return personsAlone(inv.Name)
+	if err := inv.Caller.may(inv.Spec); err != nil {
+		return err
+	}
+	if key, p := inv.Caller.Key, inv.Project; key != nil && inv.Reach != Global && (p.Serving == nil || !key.Reaches(p.Serving.ID)) {
+		return fault.Denied.Errorf("%s: the key is not for this project", inv.Name)
 	}
 	return next(ctx)
 }
 
-// Persons reports whether an operation of this scope is a person's alone.
-func (s Scope) Persons() bool { return s == Review || s == Admin }
+// may is the part of [admit] that needs no project.
+func (c Caller) may(s Spec) error {
+	switch {
+	case c.Key != nil && s.Reach == Worktree:
+		return fault.NotFound.Errorf("%s changes your own files, so no server offers it: run it in your worktree", s.Name)
+	case c.Key != nil && !c.Key.Scope.Includes(s.Scope) && (c.Name == "" || !s.Scope.Persons()):
+		return fault.Denied.Errorf("%s needs %s scope, and the key has %s: ask the server's admin for one that has it", s.Name, s.Scope, c.Key.Scope)
+	case s.Scope.Persons() && !c.Person:
+		return personsAlone(s.Name)
+	}
+	return nil
+}

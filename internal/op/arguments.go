@@ -20,7 +20,7 @@ import (
 // MaxArguments is the most bytes of JSON that one call may bring.
 const MaxArguments = 16 << 20
 
-func decodeArguments(tool string, schema *jsonschema.Resolved, data []byte, p *project.Project, into any) error {
+func decodeArguments(tool string, schema *jsonschema.Resolved, data []byte, call *Call, into any) error {
 	if len(data) > MaxArguments {
 		return fault.Invalid.Errorf("%s: the arguments are larger than %d MB: send less at a time", tool, MaxArguments>>20)
 	}
@@ -36,8 +36,8 @@ func decodeArguments(tool string, schema *jsonschema.Resolved, data []byte, p *p
 	if err := schema.Validate(arguments); err != nil {
 		return fault.Invalid.Errorf("%s: %s", tool, text.Clip(strings.TrimPrefix(err.Error(), "validating root: "), 400))
 	}
-	if id, _ := arguments[projectKey].(string); id != "" {
-		if err := checkProject(p, id); err != nil {
+	if id, _ := arguments[projectKey].(string); id != "" && call.Caller.Key == nil { // a server has opened the project that is named
+		if err := checkProject(call.Project, id); err != nil {
 			return err
 		}
 	}

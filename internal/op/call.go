@@ -3,12 +3,14 @@ package op
 import (
 	"context"
 
+	"abumi/internal/domain/access"
 	"abumi/internal/domain/project"
 )
 
 // Call is who asks for an operation, and where.
 type Call struct {
-	Project *project.Project
+	Project *project.Project // on a server, nil for an operation whose reach is [Global]
+	Host    *project.Host    // needed only where Project is nil
 	Caller  Caller
 }
 
@@ -18,11 +20,28 @@ type Caller struct {
 	Person bool
 	// Connection names an MCP connection whose end releases the sessions that it started.
 	Connection string
+	// Key is the one that a server was shown, with write scope at most for an agent. It is nil for a local caller.
+	Key *access.Key
+	// Repeat, if set, names the call, so that sending it again has one effect.
+	Repeat string
 }
 
-// Author returns the name to put on what the call writes.
+func (c *Call) host() *project.Host {
+	if c.Project != nil {
+		return c.Project.Host
+	}
+	return c.Host
+}
+
+// Author returns the name to put on what the call writes. On a server it always
+// ends with the key's owner, whatever an agent calls itself.
 func (c *Call) Author(ctx context.Context) string {
-	if c.Caller.Name != "" {
+	switch key := c.Caller.Key; {
+	case key != nil && c.Caller.Name != "":
+		return c.Caller.Name + " for " + key.Owner
+	case key != nil:
+		return key.Owner
+	case c.Caller.Name != "":
 		return c.Caller.Name
 	}
 	for _, name := range []string{c.Project.Git.Config(ctx, "user.name"), c.Project.Getenv("USER"), c.Project.Getenv("USERNAME")} {

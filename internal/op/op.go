@@ -11,17 +11,19 @@ import (
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"abumi/internal/domain/access"
 )
 
 // Scope is the access that an operation needs.
-type Scope string
+type Scope = access.Scope
 
 // The scopes, from least to most.
 const (
-	Read   Scope = "read"
-	Write  Scope = "write"
-	Review Scope = "review" // a person's alone: no profile offers it
-	Admin  Scope = "admin"  // likewise, and only for one who runs the server
+	Read   = access.Read
+	Write  = access.Write
+	Review = access.Review // a person's alone: no profile offers it
+	Admin  = access.Admin  // likewise, and only for one who runs the server
 )
 
 // Reach says where an operation runs once there is a team server.
@@ -71,6 +73,22 @@ type Operation struct {
 	Invoke func(ctx context.Context, call *Call, arguments []byte) (Result, error)
 }
 
+// Answer is a result with its JSON.
+type Answer struct {
+	Result
+	JSON []byte
+}
+
+// Answer is Invoke for a front end that sends the result on.
+func (o Operation) Answer(ctx context.Context, call *Call, arguments []byte) (Answer, error) {
+	result, err := o.Invoke(ctx, call, arguments)
+	if err != nil {
+		return Answer{}, err
+	}
+	data, err := Marshal(result, false)
+	return Answer{result, data}, err
+}
+
 // Typed is an operation for front ends that hold its input as a struct.
 type Typed[In any, Out Result] struct {
 	spec Spec
@@ -104,7 +122,7 @@ func (t Typed[In, Out]) Operation() Operation {
 				return nil, err
 			}
 			var in In
-			if err := decodeArguments(t.spec.Name, schema, arguments, call.Project, &in); err != nil {
+			if err := decodeArguments(t.spec.Name, schema, arguments, call, &in); err != nil {
 				return nil, err
 			}
 			return t.Run(ctx, call, in)

@@ -26,14 +26,15 @@ type Project struct {
 	Git  *git.Repo // nil outside a repository
 	Tree tree.Tree // all its files; the record's tree leaves out those that the settings exclude
 
-	Guest *Guest // nil unless a server opened it for a request
+	Guest   *Guest   // nil unless a server opened it for a request
+	Serving *Serving // nil unless a server opened it
 
 	record   func() (*record.Record, error)
 	settings func() (settings, error)
 	scanner  func() *graph.Scanner
 
-	graph lazy[*graph.Graph]
-	store lazy[store.Project]
+	graph *lazy[*graph.Graph]
+	store *lazy[store.Project]
 }
 
 // settings can be had even while the rest of the record is broken.
@@ -43,7 +44,7 @@ type settings struct {
 }
 
 func newProject(h *Host, root, dir string, repo *git.Repo) *Project {
-	p := &Project{Host: h, Root: root, Dir: dir, Git: repo}
+	p := &Project{Host: h, Root: root, Dir: dir, Git: repo, graph: new(lazy[*graph.Graph]), store: new(lazy[store.Project])}
 	p.Tree = tree.DiskDecodedBy(root, compiled.In(p.CacheDir()))
 	p.record = sync.OnceValues(func() (*record.Record, error) { return record.Load(p.Tree) })
 	p.settings = sync.OnceValues(func() (settings, error) {
@@ -61,7 +62,7 @@ func newProject(h *Host, root, dir string, repo *git.Repo) *Project {
 // Reopen returns the project as it is now.
 func (p *Project) Reopen() *Project {
 	now := newProject(p.Host, p.Root, p.Dir, p.Git)
-	now.Guest = p.Guest
+	now.Guest, now.Serving = p.Guest, p.Serving
 	return now
 }
 
@@ -120,6 +121,9 @@ func (p *Project) Store(ctx context.Context) (store.Project, error) {
 }
 
 func (p *Project) identity(ctx context.Context, id string) store.Identity {
+	if p.Hosted() {
+		return p.Serving.Identity
+	}
 	if p.Git == nil {
 		return store.Identity{ID: id, Dir: p.Root, Origin: func() string { return "" }}
 	}
@@ -135,12 +139,21 @@ func (p *Project) identity(ctx context.Context, id string) store.Identity {
 
 // lazy is [sync.OnceValues] for a function that needs its caller's context.
 type lazy[T any] struct {
-	once  sync.Once
+	// shared is set if many callers use it, so that one's failure, or leaving early, is not the next one's.
+	shared bool
+
+	mu    sync.Mutex
+	done  bool
 	value T
 	err   error
 }
 
 func (l *lazy[T]) get(compute func() (T, error)) (T, error) {
-	l.once.Do(func() { l.value, l.err = compute() })
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.done {
+		l.value, l.err = compute()
+		l.done = l.err == nil || !l.shared
+	}
 	return l.value, l.err
 }

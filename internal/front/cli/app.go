@@ -24,6 +24,7 @@ type App struct {
 	// The other front ends, which the command line only starts.
 	Hook     func(args []string) (exitCode int)
 	ServeMCP func(ctx context.Context, host *project.Host, dir string, profile op.Profile) error
+	Serve    func(ctx context.Context, host *project.Host, options op.ServerOptions) error
 	Demo     func(ctx context.Context, executable string, out io.Writer) error
 
 	Dir  string // -C
@@ -67,7 +68,7 @@ func (a *App) Project() (*project.Project, error) { return a.Host.Open(a.Dir) }
 // Call starts an operation for the person at the keyboard.
 func (a *App) Call() (*op.Call, error) {
 	p, err := a.Project()
-	return &op.Call{Project: p, Caller: op.Caller{Person: true}}, err
+	return &op.Call{Host: a.Host, Project: p, Caller: op.Caller{Person: true}}, err
 }
 
 // run carries out an operation for the person at the keyboard.
@@ -87,4 +88,19 @@ func show[In any, Out op.Result](ctx context.Context, a *App, operation op.Typed
 		return err
 	}
 	return a.Print(result)
+}
+
+// asAdmin points a command at a server's data: the database of ABUMI_DATABASE_URL
+// if that is set, or else the server that the user is logged in to, or else the local store.
+func (a *App) asAdmin() {
+	a.Host.Admin = true
+	if a.Host.Getenv("ABUMI_DATABASE_URL") != "" {
+		a.Host.Serve()
+	}
+}
+
+// administer is [show] for an operation on a server's data.
+func administer[In any, Out op.Result](ctx context.Context, a *App, operation op.Typed[In, Out], in In) error {
+	a.asAdmin()
+	return show(ctx, a, operation, in)
 }

@@ -1,5 +1,56 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
 
-func keyCommand(*App) *cobra.Command { return &cobra.Command{Use: "key", Hidden: true} }
+	"abumi/internal/domain/access"
+	"abumi/internal/op"
+)
+
+func keyCommand(app *App) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "key", Aliases: []string{"keys"}, Short: "Make, list and revoke the keys of a server",
+		Example: "  abumi key create --scope write --owner ci\n  abumi key list",
+	}
+	cmd.AddCommand(keyCreateCommand(app), &cobra.Command{
+		Use: "list", Short: "List the keys, without their secrets", Example: "  abumi key list", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return administer(cmd.Context(), app, op.ListKeys, struct{}{}) },
+	}, &cobra.Command{
+		Use: "revoke ID", Short: "End a key at once, on every replica", Example: "  abumi key revoke k_4c2eab7xq3mf", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return administer(cmd.Context(), app, op.RevokeKey, op.KeyInput{ID: args[0]})
+		},
+	})
+	return cmd
+}
+
+func keyCreateCommand(app *App) *cobra.Command {
+	var in access.Grant
+	cmd := &cobra.Command{
+		Use:   "create --scope SCOPE",
+		Short: "Make a key, and print it this once",
+		Long: "Make a key, and print it this once. Give agents and CI write scope. Review scope adds what is a person's alone,\n" +
+			"such as approving a change, and admin scope adds keys and projects.",
+		Example: "  abumi key create --scope write --owner ci --project p_4c2eab7xq3mf --expires 90d",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			app.asAdmin()
+			issued, err := run(cmd.Context(), app, op.CreateKey, in)
+			if err != nil {
+				return err
+			}
+			if isTerminal(app.Stderr) {
+				app.Say("%s. It is not shown again:", issued.Key.Markdown())
+			}
+			return app.Print(issued)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar((*string)(&in.Scope), "scope", "", "its `SCOPE`: read, write, review or admin")
+	flags.StringVar(&in.Owner, "owner", "", "the `NAME` of who answers for it (default: you)")
+	flags.StringVar(&in.Name, "name", "", "what it is for, in `TEXT`")
+	flags.StringSliceVar(&in.Projects, "project", nil, "the `ID` of a project that it is for (default: all)")
+	flags.StringVar(&in.Expires, "expires", "", "`WHEN` it ends: a date, or a span such as 90d or 12h (default: never)")
+	_ = cmd.MarkFlagRequired("scope") // fails only for a flag that does not exist
+	return cmd
+}

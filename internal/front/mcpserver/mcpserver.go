@@ -2,6 +2,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -20,16 +21,37 @@ When you are done, call finish_work_session with a summary. To change a rule or 
 // Begin sets up one call of an operation: its project, and its caller but for the name.
 type Begin func() (*op.Call, error)
 
-// New returns a server with the tools of a profile.
+// New returns a server with the tools of a profile, for a client on this machine.
 func New(profile op.Profile, begin Begin) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "abumi", Version: version.String()}, &mcp.ServerOptions{Instructions: instructions})
+	return newServer(profile, func(ctx context.Context, o op.Operation, request *mcp.CallToolRequest) (_ op.Answer, err error) {
+		defer func() {
+			if fault := recover(); fault != nil {
+				err = fmt.Errorf("%s met a fault in abumi: %v", o.Name, fault)
+			}
+		}()
+		call, err := begin()
+		if err != nil {
+			return op.Answer{}, err
+		}
+		call.Caller.Name = cmp.Or(clientName(request), "agent")
+		return o.Answer(ctx, call, request.Params.Arguments)
+	})
+}
+
+func newServer(profile op.Profile, invoke func(context.Context, op.Operation, *mcp.CallToolRequest) (op.Answer, error)) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "abumi", Version: version.String()}, &mcp.ServerOptions{
+		Instructions: instructions,
+		// The list never changes, so no client need hold a stream open to hear that it has.
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+	})
 	for _, o := range op.Offered(profile) {
 		server.AddTool(Tool(o), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			result, err := invoke(ctx, begin, o, request)
-			if err != nil {
-				// The model can act on a tool's error, but never sees the protocol's.
-				result = &mcp.CallToolResult{}
-				result.SetError(err)
+			result := &mcp.CallToolResult{}
+			if answer, err := invoke(ctx, o, request); err != nil {
+				result.SetError(err) // the model can act on a tool's error, but never sees the protocol's
+			} else {
+				result.Content = []mcp.Content{&mcp.TextContent{Text: answer.Markdown()}}
+				result.StructuredContent = json.RawMessage(answer.JSON)
 			}
 			return result, nil
 		})
@@ -45,27 +67,9 @@ func Tool(o op.Operation) *mcp.Tool {
 	}
 }
 
-func invoke(ctx context.Context, begin Begin, o op.Operation, request *mcp.CallToolRequest) (_ *mcp.CallToolResult, err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("%s met a fault in abumi: %v", o.Name, fault)
-		}
-	}()
-	call, err := begin()
-	if err != nil {
-		return nil, err
+func clientName(request *mcp.CallToolRequest) string {
+	if client := request.ClientInfo(); client != nil {
+		return client.Name
 	}
-	call.Caller.Name = "agent"
-	if client := request.ClientInfo(); client != nil && client.Name != "" {
-		call.Caller.Name = client.Name
-	}
-	result, err := o.Invoke(ctx, call, request.Params.Arguments)
-	if err != nil {
-		return nil, err
-	}
-	structured, err := op.Marshal(result, false)
-	if err != nil {
-		return nil, err
-	}
-	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: result.Markdown()}}, StructuredContent: json.RawMessage(structured)}, nil
+	return ""
 }

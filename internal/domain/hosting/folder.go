@@ -1,0 +1,66 @@
+package hosting
+
+import (
+	"context"
+	"path/filepath"
+	"sync"
+
+	"golang.org/x/time/rate"
+
+	"abumi/internal/domain/project"
+)
+
+// folder is the working folder that a server was started in. Its files may change at any time.
+type folder struct {
+	id     string
+	afresh *rate.Limiter
+
+	mu   sync.Mutex
+	last *project.Project
+}
+
+// ServeFolder adds the project that holds dir, if it has a record. Call it before the shelf is in use.
+func (s *Shelf) ServeFolder(ctx context.Context, dir string) error {
+	p, err := s.host.Open(dir)
+	if err != nil || !p.HasRecord() {
+		return err
+	}
+	id, err := idOf(ctx, p)
+	if err != nil {
+		return err
+	}
+	p.Serving = &project.Serving{ID: id}
+	s.folder = &folder{id: id, last: p, afresh: rate.NewLimiter(5, 200)}
+	return nil
+}
+
+// idOf returns the id in a project's settings, or else the store's own for it.
+func idOf(ctx context.Context, p *project.Project) (string, error) {
+	config, err := p.Config()
+	if err != nil || config.Project != "" {
+		return config.Project, err
+	}
+	s, err := p.Store(ctx)
+	return s.ID, err
+}
+
+// open reads the folder afresh for each call. Only in a lasting crowd do calls share one reading, for a fifth of a second.
+func (f *folder) open() *project.Project {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.afresh.Allow() {
+		f.last = f.last.Reopen()
+		f.last.Share()
+	}
+	return f.last.View()
+}
+
+func (f *folder) status(ctx context.Context) Status {
+	p := f.open()
+	head := p.Git.Head(ctx)
+	status := Status{ID: f.id, Name: filepath.Base(p.Root), Source: p.Root, Branch: head.Branch, Commit: head.Commit}
+	if _, err := p.Record(); err != nil {
+		status.Problem = "The record cannot be read: " + err.Error()
+	}
+	return status
+}

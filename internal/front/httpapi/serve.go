@@ -1,0 +1,134 @@
+// Package httpapi is the team server: the catalogue as a JSON API, live events,
+// health and metrics, and the door through which MCP and the console are reached.
+package httpapi
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"abumi/internal/base/fault"
+	"abumi/internal/domain/hosting"
+	"abumi/internal/domain/project"
+	"abumi/internal/domain/traces"
+	"abumi/internal/domain/upkeep"
+	"abumi/internal/op"
+)
+
+// Fronts are the other front ends, which the server only mounts.
+type Fronts struct {
+	Console http.Handler
+	MCP     func(op.Profile) http.Handler
+}
+
+// stopTime is how long the calls in flight have to end once the server is told to stop.
+const stopTime = 25 * time.Second
+
+// Serve serves until ctx ends, and then lets the calls in flight finish.
+func Serve(ctx context.Context, host *project.Host, o op.ServerOptions, fronts Fronts) error {
+	host.Admin = true
+	host.Serve()
+	st, err := host.Store(ctx)
+	if err != nil {
+		return err
+	}
+	shelf := hosting.Of(host)
+	if err := shelf.ServeFolder(ctx, o.Dir); err != nil {
+		return err
+	}
+	secure, err := loadTLS(o.TLSCert, o.TLSKey)
+	if err != nil {
+		return err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", o.Addr)
+	if err != nil {
+		return fault.Invalid.Errorf("%w: give a free address with --addr, such as 127.0.0.1:7421", err)
+	}
+	defer listener.Close()
+	s := &server{host: host, log: o.Log, names: newNames(listener.Addr(), o, secure), stopping: ctx.Done(), started: host.Now()}
+
+	// What works in the background outlasts the last call, whose spans it may have to keep.
+	background, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var working sync.WaitGroup
+	defer working.Wait()
+	defer stop()
+	for name, work := range map[string]func(context.Context) error{
+		"events": func(ctx context.Context) error { return st.Watch(ctx, s.hub.publish) },
+		"upkeep": func(ctx context.Context) error { return upkeep.Serve(ctx, host) },
+		"traces": func(ctx context.Context) error { return traces.Serve(ctx, host, shelf) },
+		"runs":   func(ctx context.Context) error { return op.WorkOnRuns(ctx, host, shelf) },
+	} {
+		working.Go(func() { keepAt(background, o.Log.With("work", name), work) })
+	}
+
+	url := s.names.url(listener.Addr())
+	o.Log.Info("serving", "url", url, "store", st.Where())
+	if secure == nil && !s.names.loopback {
+		o.Log.Warn("keys cross the network in the clear: give --tls-cert and --tls-key, or put a proxy with TLS in front")
+	}
+	if err := o.Ready(url); err != nil {
+		return err
+	}
+	return s.run(ctx, listener, secure, s.routes(fronts))
+}
+
+func (s *server) run(ctx context.Context, listener net.Listener, secure *tls.Config, handler http.Handler) error {
+	web := &http.Server{
+		Handler: handler, TLSConfig: secure, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: maxHeader,
+	}
+	failed := make(chan error, 1)
+	go func() {
+		if secure != nil {
+			failed <- web.ServeTLS(listener, "", "")
+		} else {
+			failed <- web.Serve(listener)
+		}
+	}()
+	select {
+	case err := <-failed:
+		return fault.Unavailable.Errorf("serve: %w", errors.Join(err, web.Close()))
+	case <-ctx.Done():
+	}
+	s.log.Info("stopping")
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTime)
+	defer cancel()
+	if err := web.Shutdown(grace); err != nil {
+		s.log.Warn("some calls were cut short")
+		return web.Close()
+	}
+	return nil
+}
+
+// keepAt starts work again when it fails, as it may while the database restarts.
+func keepAt(ctx context.Context, log *slog.Logger, work func(context.Context) error) {
+	for {
+		err := work(ctx)
+		if err == nil || ctx.Err() != nil {
+			return
+		}
+		log.Error("background work failed, and starts again", "error", err)
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(2 * time.Second):
+		}
+	}
+}
+
+// loadTLS gives nil if no file is named.
+func loadTLS(certFile, keyFile string) (*tls.Config, error) {
+	if certFile == "" {
+		return nil, nil
+	}
+	certificate, err := tls.LoadX509KeyPair(certFile, keyFile)
+	if err != nil {
+		return nil, fault.Invalid.Errorf("read the certificate: %w: --tls-cert and --tls-key take PEM files", err)
+	}
+	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
+}
