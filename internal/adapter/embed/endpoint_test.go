@@ -1,6 +1,7 @@
 package embed_test
 
 import (
+	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -22,8 +23,12 @@ func TestEndpointTakesThePlaceOfTheLocalModel(t *testing.T) {
 		t.Fatalf("Open: %v, %v", embedder, err)
 	}
 
+	if _, err := embedder.Embed(t.Context(), []string{"a"}); fault.KindOf(err) != fault.Denied || len(server.Requests()) > 0 {
+		t.Fatalf("without an egress check: %v", err)
+	}
+	ctx := embed.WithEgress(t.Context(), func(context.Context, any, []string) error { return nil })
 	long := strings.Repeat("a", 9999)
-	vectors, err := embedder.Embed(t.Context(), []string{long, " "})
+	vectors, err := embedder.Embed(ctx, []string{long, " "})
 	if err != nil || vectors[0].Values()[0] < 0.99 || vectors[1].Values()[1] < 0.99 {
 		t.Errorf("Embed: %v, %v", vectors, err)
 	}
@@ -32,7 +37,7 @@ func TestEndpointTakesThePlaceOfTheLocalModel(t *testing.T) {
 		t.Errorf("sent %+v", sent)
 	}
 
-	if _, err := embedder.Embed(t.Context(), []string{"a"}); err == nil || !strings.Contains(err.Error(), "ABUMI_EMBED_KEY") {
+	if _, err := embedder.Embed(ctx, []string{"a"}); err == nil || !strings.Contains(err.Error(), "ABUMI_EMBED_KEY") {
 		t.Errorf("without a key: %v, want the variable named", err)
 	}
 }

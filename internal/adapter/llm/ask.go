@@ -28,11 +28,10 @@ func Ask[T any](ctx context.Context, c *Client, r Request) (answer T, usage Usag
 	}
 	// The prompt has the schema too, for servers that ignore or refuse the parameter.
 	r.Messages = instruct(r.Messages, "Answer with one JSON object and nothing else. It must fit this JSON Schema:\n"+string(written))
-	req := c.encode(r)
-	req.Format = map[string]any{"type": "json_schema", "json_schema": map[string]any{"name": "answer", "schema": json.RawMessage(written)}}
+	format := map[string]any{"type": "json_schema", "json_schema": map[string]any{"name": "answer", "schema": json.RawMessage(written)}}
 	var misfit error
 	for range 2 {
-		reply, err := c.complete(ctx, req)
+		reply, err := c.complete(ctx, r, format)
 		if usage = usage.Add(reply.Usage); err != nil {
 			return answer, usage, err
 		}
@@ -40,8 +39,8 @@ func Ask[T any](ctx context.Context, c *Client, r Request) (answer T, usage Usag
 		if misfit = fit(reply.Content, resolved, &fitted); misfit == nil {
 			return fitted, usage, nil
 		}
-		req.Messages = append(req.Messages, wireMessage{Role: Assistant, Content: content(reply.Content)},
-			wireMessage{Role: User, Content: content("That does not fit the schema: " + c.excerpt(misfit.Error()) + "\nAnswer again, with the JSON object alone.")})
+		r.Messages = append(r.Messages, Message{Role: Assistant, Content: reply.Content},
+			Message{Role: User, Content: "That does not fit the schema: " + c.excerpt(misfit.Error()) + "\nAnswer again, with the JSON object alone."})
 	}
 	return answer, usage, malformed("it does not fit the schema, also when asked again (%s); try a more capable model", c.excerpt(misfit.Error()))
 }

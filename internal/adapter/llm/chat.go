@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"abumi/internal/adapter/trace"
 	"abumi/internal/base/fault"
 )
 
@@ -28,6 +29,7 @@ const (
 type Message struct {
 	Role    Role       `json:"role"`
 	Content string     `json:"content"`
+	Data    any        `json:"data,omitempty"`   // follows Content as JSON, so that the egress check sees its texts before they are escaped
 	Calls   []ToolCall `json:"calls,omitempty"`  // what an Assistant asks to have run
 	CallID  string     `json:"callId,omitempty"` // the call that a ToolResult answers
 }
@@ -50,8 +52,9 @@ type Tool struct {
 type Request struct {
 	Messages  []Message
 	Tools     []Tool
-	Model     string // in place of the configured one
-	MaxTokens int    // of the reply; 0 leaves it to the server
+	Sources   []string // the project's files that any of the text came from
+	Model     string   // in place of the configured one
+	MaxTokens int      // of the reply; 0 leaves it to the server
 }
 
 // Reply is the model's turn. Append its Message to go on with the conversation.
@@ -63,12 +66,27 @@ type Reply struct {
 // Chat returns the model's next turn. After [ErrCutOff], [ErrRefused] and
 // [ErrMalformed] the reply still has its Usage, since those tokens were spent.
 func (c *Client) Chat(ctx context.Context, r Request) (Reply, error) {
-	return c.complete(ctx, c.encode(r))
+	return c.complete(ctx, r, nil)
 }
 
-func (c *Client) complete(ctx context.Context, req chatRequest) (Reply, error) {
+// complete is the one way in which a conversation leaves.
+func (c *Client) complete(ctx context.Context, r Request, format any) (reply Reply, err error) {
+	if err := c.egress(ctx, &r, r.Sources); err != nil {
+		return Reply{}, err
+	}
+	req, err := c.encode(r)
+	if err != nil {
+		return Reply{}, err
+	}
+	req.Format = format
+	ctx, span := trace.Start(ctx, trace.Model, "chat", r.Messages)
+	span.From(r.Sources...)
+	defer func() {
+		span.Generated(req.Model, reply.Usage.Input, reply.Usage.Output)
+		span.End(reply.Message, err)
+	}()
 	var resp chatResponse
-	err := c.post(ctx, "chat/completions", req, &resp)
+	err = c.post(ctx, "chat/completions", req, &resp)
 	for err != nil && req.adapt(err) {
 		err = c.post(ctx, "chat/completions", req, &resp)
 	}
@@ -79,10 +97,17 @@ func (c *Client) complete(ctx context.Context, req chatRequest) (Reply, error) {
 	return Reply{message, resp.Usage}, err
 }
 
-func (c *Client) encode(r Request) chatRequest {
-	req := chatRequest{Model: cmp.Or(r.Model, c.model), MaxTokens: r.MaxTokens}
+func (c *Client) encode(r Request) (chatRequest, error) {
+	req := chatRequest{Model: cmp.Or(r.Model, c.Model()), MaxTokens: r.MaxTokens}
 	for _, m := range r.Messages {
 		out := wireMessage{Role: m.Role, Content: content(m.Content), CallID: m.CallID}
+		if m.Data != nil {
+			data, err := json.Marshal(m.Data)
+			if err != nil {
+				return req, fmt.Errorf("encode the request to the model: %w", err)
+			}
+			out.Content += content(data)
+		}
 		for _, call := range m.Calls {
 			out.Calls = append(out.Calls, wireCall{call.ID, "function", wireFunction{call.Name, arguments(call.Arguments)}})
 		}
@@ -91,7 +116,7 @@ func (c *Client) encode(r Request) chatRequest {
 	for _, tool := range r.Tools {
 		req.Tools = append(req.Tools, wireTool{"function", tool})
 	}
-	return req
+	return req, nil
 }
 
 // adapt drops or renames a parameter that the server has just refused, and reports whether there was one.

@@ -1,7 +1,7 @@
 // Package llm is the one client for language models. It speaks the chat and
 // embeddings API of OpenAI, which local servers speak too.
 //
-// The endpoint comes from the user's environment, never from a repository.
+// The endpoint comes from the user's environment or settings, never from a repository.
 package llm
 
 import (
@@ -16,47 +16,61 @@ import (
 	"abumi/internal/base/fault"
 )
 
-// The variables that [FromEnv] reads.
+// The variables that name the language model.
 const (
-	EnvURL     = "ABUMI_LLM_URL"
-	EnvModel   = "ABUMI_LLM_MODEL"
-	EnvKey     = "ABUMI_LLM_KEY"
-	EnvTimeout = "ABUMI_LLM_TIMEOUT"
+	EnvPrefix  = "ABUMI_LLM_"
+	EnvURL     = EnvPrefix + "URL"
+	EnvModel   = EnvPrefix + "MODEL"
+	EnvKey     = EnvPrefix + "KEY"
+	EnvTimeout = EnvPrefix + "TIMEOUT"
 )
 
 // defaultTimeout allows for a local model that has to load first.
 const defaultTimeout = 5 * time.Minute
 
+// Setting is a value with the name under which the user sets it, for messages.
+type Setting struct{ Name, Value string }
+
+// Config names a server and a model there.
+type Config struct{ URL, Model, Key, Timeout Setting }
+
+// FromEnv reads the variables that start with a prefix such as [EnvPrefix].
+func FromEnv(getenv func(string) string, prefix string) Config {
+	get := func(name string) Setting { return Setting{prefix + name, strings.TrimSpace(getenv(prefix + name))} }
+	return Config{get("URL"), get("MODEL"), get("KEY"), get("TIMEOUT")}
+}
+
+// Egress is the check that all passes before it is sent. It may change the texts in what
+// value points to, but nothing that they share with the caller. sources are the files that they came from.
+type Egress func(ctx context.Context, value any, sources []string) error
+
 // Client calls one server. It is safe for concurrent use.
 type Client struct {
+	config  Config
+	egress  Egress
 	base    *url.URL
-	model   string
-	key     string
 	timeout time.Duration // for each attempt
 	http    *http.Client
 	sleep   func(context.Context, time.Duration) error
 }
 
-// FromEnv returns a client for the server that the environment names. It sends nothing.
-// If none is named the error is of kind [fault.NotFound], and says how to name one.
-func FromEnv(getenv func(string) string) (*Client, error) {
-	get := func(name string) string { return strings.TrimSpace(getenv(name)) }
-	if get(EnvURL) == "" {
-		return nil, fault.NotFound.Errorf("no language model is configured: set %s to an OpenAI-compatible base such as http://localhost:11434/v1, and %s to a model there", EnvURL, EnvModel)
+// Open returns a client, which cannot be had without an egress check. It sends nothing.
+// If no server is named the error is of kind [fault.NotFound], and says how to name one.
+func (f Config) Open(egress Egress) (*Client, error) {
+	base, err := url.Parse(f.URL.Value)
+	switch {
+	case f.URL.Value == "":
+		return nil, fault.NotFound.Errorf("no language model is configured: set %s to an OpenAI-compatible base such as http://localhost:11434/v1, and %s to a model there", f.URL.Name, f.Model.Name)
+	case err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https":
+		return nil, fault.Invalid.Errorf("%s is not an http or https address: give the server's base, ending in /v1", f.URL.Name)
+	case f.Model.Value == "":
+		return nil, fault.Invalid.Errorf("%s is set but %s is not: name a model that the server has", f.URL.Name, f.Model.Name)
+	case strings.ContainsFunc(f.Key.Value, unicode.IsControl):
+		return nil, fault.Invalid.Errorf("%s holds a line break or another control character: set it to the key alone", f.Key.Name)
 	}
-	base, err := url.Parse(get(EnvURL))
-	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
-		return nil, fault.Invalid.Errorf("%s is not an http or https address: give the server's base, ending in /v1", EnvURL)
-	}
-	c := &Client{base: base, model: get(EnvModel), key: get(EnvKey), sleep: sleep}
-	if c.model == "" {
-		return nil, fault.Invalid.Errorf("%s is set but %s is not: name a model that the server has", EnvURL, EnvModel)
-	}
-	if strings.ContainsFunc(c.key, unicode.IsControl) {
-		return nil, fault.Invalid.Errorf("%s holds a line break or another control character: set it to the key alone", EnvKey)
-	}
-	if c.timeout, err = time.ParseDuration(cmp.Or(get(EnvTimeout), defaultTimeout.String())); err != nil || c.timeout <= 0 {
-		return nil, fault.Invalid.Errorf("%s is not a length of time: write one such as 90s or 10m", EnvTimeout)
+	c := &Client{config: f, egress: egress, base: base, sleep: sleep}
+	if c.timeout, err = time.ParseDuration(cmp.Or(f.Timeout.Value, defaultTimeout.String())); err != nil || c.timeout <= 0 {
+		return nil, fault.Invalid.Errorf("%s is not a length of time: write one such as 90s or 10m", f.Timeout.Name)
 	}
 	// No redirect is followed: the prompt is as private as the key.
 	c.http = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
@@ -64,7 +78,7 @@ func FromEnv(getenv func(string) string) (*Client, error) {
 }
 
 // Model returns the model that requests go to unless they name another.
-func (c *Client) Model() string { return c.model }
+func (c *Client) Model() string { return c.config.Model.Value }
 
 // Usage counts tokens as the server reports them; it is zero where the server does not.
 type Usage struct {

@@ -22,10 +22,12 @@ type scripted struct {
 	waits []time.Duration
 }
 
+func anything(context.Context, any, []string) error { return nil }
+
 func script(t *testing.T, steps ...llmtest.Step) *scripted {
 	s := &scripted{Server: llmtest.New(t, steps...)}
 	var err error
-	if s.Client, err = FromEnv(s.Getenv); err != nil {
+	if s.Client, err = FromEnv(s.Getenv, EnvPrefix).Open(anything); err != nil {
 		t.Fatal(err)
 	}
 	s.sleep = func(_ context.Context, d time.Duration) error {
@@ -154,11 +156,11 @@ func TestAsk(t *testing.T) {
 func TestEmbed(t *testing.T) {
 	s := script(t, ok(`{"data":[{"index":1,"embedding":[2]},{"index":0,"embedding":[1]}],"usage":{"prompt_tokens":3}}`),
 		ok(`{"data":[{"index":0,"embedding":[1]}]}`))
-	got, usage, err := s.Embed(t.Context(), "small", []string{"a", "b"})
-	if diff := cmp.Diff([][]float32{{1}, {2}}, got); err != nil || diff != "" || usage.Input != 3 || s.Requests()[0].Model != "small" {
+	got, usage, err := s.Embed(t.Context(), []string{"a", "b"}, 10)
+	if diff := cmp.Diff([][]float32{{1}, {2}}, got); err != nil || diff != "" || usage.Input != 3 || s.Requests()[0].Model != s.Model() {
 		t.Errorf("%v, %v\n%s", usage, err, diff)
 	}
-	if _, _, err := s.Embed(t.Context(), "small", []string{"a", "b"}); !errors.Is(err, ErrMalformed) {
+	if _, _, err := s.Embed(t.Context(), []string{"a", "b"}, 10); !errors.Is(err, ErrMalformed) {
 		t.Errorf("a missing vector gave %v", err)
 	}
 }
@@ -173,7 +175,7 @@ func TestFromEnv(t *testing.T) {
 	} {
 		env := map[string]string{EnvURL: "http://model.invalid/v1", EnvModel: "m"}
 		env[c.name] = c.value
-		if _, err := FromEnv(func(name string) string { return env[name] }); fault.KindOf(err) != c.want || !strings.Contains(err.Error(), c.name) {
+		if _, err := FromEnv(func(name string) string { return env[name] }, EnvPrefix).Open(anything); fault.KindOf(err) != c.want || !strings.Contains(err.Error(), c.name) {
 			t.Errorf("%s=%q gave %v", c.name, c.value, err)
 		}
 	}

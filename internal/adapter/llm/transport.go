@@ -81,11 +81,11 @@ func (c *Client) attempt(ctx context.Context, endpoint string, body []byte) ([]b
 	defer cancel()
 	req, err := http.NewRequestWithContext(limited, http.MethodPost, c.base.JoinPath(endpoint).String(), bytes.NewReader(body))
 	if err != nil {
-		return nil, fault.Invalid.Errorf("%s is not an address that can be called", EnvURL)
+		return nil, fault.Invalid.Errorf("%s is not an address that can be called", c.config.URL.Name)
 	}
 	req.Header.Set("Content-Type", "application/json")
-	if c.key != "" {
-		req.Header.Set("Authorization", "Bearer "+c.key)
+	if c.config.Key.Value != "" {
+		req.Header.Set("Authorization", "Bearer "+c.config.Key.Value)
 	}
 	resp, err := c.http.Do(req)
 	if err != nil {
@@ -111,12 +111,12 @@ func (c *Client) interrupted(ctx context.Context, err error) error {
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		// Not tried again: the same work would take as long, and be paid for twice.
-		return &failure{message: fmt.Sprintf("the model at %s did not answer within %s: raise %s", c.base.Host, c.timeout, EnvTimeout)}
+		return &failure{message: fmt.Sprintf("the model at %s did not answer within %s: raise %s", c.base.Host, c.timeout, c.config.Timeout.Name)}
 	}
 	if u, ok := errors.AsType[*url.Error](err); ok {
 		err = u.Err
 	}
-	return &failure{temporary: true, message: fmt.Sprintf("no complete answer from the model at %s (%s): check %s and that the server runs", c.base.Host, c.excerpt(err.Error()), EnvURL)}
+	return &failure{temporary: true, message: fmt.Sprintf("no complete answer from the model at %s (%s): check %s and that the server runs", c.base.Host, c.excerpt(err.Error()), c.config.URL.Name)}
 }
 
 func (c *Client) rejected(resp *http.Response, body []byte) error {
@@ -128,11 +128,11 @@ func (c *Client) rejected(resp *http.Response, body []byte) error {
 	}
 	switch {
 	case status/100 == 3:
-		f.message += ": redirects are not followed, so set " + EnvURL + " to the final address"
+		f.message += ": redirects are not followed, so set " + c.config.URL.Name + " to the final address"
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		f.message += ": check " + EnvKey
+		f.message += ": check " + c.config.Key.Name
 	case status == http.StatusNotFound:
-		f.message += ": check that " + EnvURL + " ends in /v1 and that " + EnvModel + " names a model there"
+		f.message += ": check that " + c.config.URL.Name + " ends in /v1 and that " + c.config.Model.Name + " names a model there"
 	case status == http.StatusTooManyRequests:
 		f.temporary = !bytes.Contains(body, []byte("insufficient_quota"))
 	default:
@@ -147,7 +147,7 @@ func (c *Client) decode(reply []byte, out any) error {
 		return fault.Unavailable.Errorf("the model at %s failed: %s", c.base.Host, c.excerpt(said))
 	}
 	if err := json.Unmarshal(reply, out); err != nil {
-		return malformed("%v in %q; check that %s is an OpenAI-compatible base", err, c.excerpt(string(reply)), EnvURL)
+		return malformed("%v in %q; check that %s is an OpenAI-compatible base", err, c.excerpt(string(reply)), c.config.URL.Name)
 	}
 	return nil
 }
@@ -165,8 +165,8 @@ func errorMessage(body []byte) string {
 
 // excerpt makes a server's words fit to show: short, on one line, and without the key, which some repeat.
 func (c *Client) excerpt(s string) string {
-	if c.key != "" {
-		s = strings.ReplaceAll(s, c.key, "[key]")
+	if c.config.Key.Value != "" {
+		s = strings.ReplaceAll(s, c.config.Key.Value, "[key]")
 	}
 	return text.Clip(text.Line(s[:min(len(s), 4096)]), 300)
 }

@@ -29,6 +29,11 @@ func Find(s string) []Match {
 			}
 		}
 	}
+	return joined(all)
+}
+
+// joined sorts matches, and makes one of those that overlap.
+func joined(all []Match) []Match {
 	slices.SortStableFunc(all, func(a, b Match) int { return cmp.Compare(a.Start, b.Start) })
 	var apart []Match
 	for _, m := range all {
@@ -45,14 +50,16 @@ func Find(s string) []Match {
 const Placeholder = "[REDACTED:"
 
 // Redact returns s with each secret replaced by a placeholder that names its kind.
-func Redact(s string) string {
-	matches := Find(s)
-	if len(matches) == 0 {
+func Redact(s string) string { return Cover(s, Find(s)) }
+
+// Cover returns s with a placeholder for each of the matches, which may overlap. It reorders them.
+func Cover(s string, matches []Match) string {
+	if len(matches) == 0 || s == "" {
 		return s
 	}
 	var out strings.Builder
 	done := 0
-	for _, m := range matches {
+	for _, m := range joined(matches) {
 		out.WriteString(s[done:m.Start] + Placeholder + m.Kind + "]")
 		done = m.End
 	}

@@ -8,6 +8,7 @@ import (
 
 	"abumi/internal/base/text"
 	"abumi/internal/core/model"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/search"
 )
@@ -35,7 +36,7 @@ func searchModel(ctx context.Context, p *project.Project, m *model.Model, subjec
 		const patience = 10 * time.Second // for an endpoint
 		ctx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
-		query.Meaning, _ = p.Meaning(ctx, task) // without it, words rank
+		query.Meaning, _ = checkpoint.Meaning(ctx, p, task) // without it, words rank
 	}
 	return d.index.Search(query)
 }

@@ -9,6 +9,7 @@ import (
 	"abumi/internal/adapter/embed"
 	"abumi/internal/base/vector"
 	"abumi/internal/core/model"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 )
 
@@ -33,7 +34,7 @@ func vectorsOf(p *project.Project, m *model.Model) map[string]vector.Vector {
 	if p.Hurry != 0 {
 		return nil
 	}
-	embedder, err := p.Embedder()
+	embedder, err := checkpoint.Embedder(p)
 	if err != nil {
 		return nil
 	}

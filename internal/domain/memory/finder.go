@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"abumi/internal/base/text"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/search"
 )
@@ -41,7 +42,7 @@ func newFinder(ctx context.Context, p *project.Project, query string, limit int)
 		reading.Go(func() {
 			ctx, cancel := context.WithTimeout(ctx, embedPatience)
 			defer cancel()
-			f.meaning, noMeaning = p.Meaning(ctx, f.text)
+			f.meaning, noMeaning = checkpoint.Meaning(ctx, p, f.text)
 		})
 	}
 	f.x, err = s.index(ctx)

@@ -12,6 +12,7 @@ import (
 	"abumi/internal/adapter/embed"
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/vector"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/search"
 )
@@ -21,6 +22,7 @@ import (
 type index struct {
 	db      store.Project
 	host    *project.Host
+	asker   atomic.Pointer[project.Project] // the last to use the index, whose policy says what may be embedded
 	work    *worker
 	retryAt atomic.Int64 // Unix milliseconds before which the backlog is left alone
 
@@ -66,9 +68,11 @@ func (s shelf) index(ctx context.Context) (*index, error) {
 
 func (s shelf) keptIndex() *index {
 	type key struct{ project string }
-	return project.Keep(s.p.Host, key{s.db.ID}, func() *index {
+	x := project.Keep(s.p.Host, key{s.db.ID}, func() *index {
 		return &index{db: s.db, host: s.p.Host, work: newWorker()}
 	})
+	x.asker.Store(s.p)
+	return x
 }
 
 // Close ends the work in the background.
@@ -88,7 +92,7 @@ func (x *index) follow() error {
 		return err
 	}
 	hadModel := x.embedder != nil
-	x.embedder, _ = x.host.Embedder() // a query tells why there is none
+	x.embedder, _ = checkpoint.Embedder(x.asker.Load()) // a query tells why there is none
 	if x.entries == nil || now.joined != x.clock.joined || now.seq < x.clock.seq || hadModel != (x.embedder != nil) {
 		x.documents, x.clock = search.Index[*entry]{}, clock{joined: now.joined}
 		x.entries, x.pinnings, x.unembedded = map[string]*entry{}, map[string]*pinning{}, map[*entry]struct{}{}

@@ -8,6 +8,7 @@ import (
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/text"
 	"abumi/internal/base/vector"
+	"abumi/internal/domain/checkpoint"
 )
 
 const (
@@ -27,7 +28,7 @@ type meaning struct {
 
 // meaningOf embeds a memory, unless the same text has been. If it cannot, that is left to a later search, which also tells why.
 func (s shelf) meaningOf(ctx context.Context, r *row) meaning {
-	embedder, err := s.p.Embedder()
+	embedder, err := checkpoint.Embedder(s.p)
 	if err != nil {
 		return meaning{}
 	}

@@ -64,7 +64,7 @@ func For(ctx context.Context, p *project.Project, task string) (Plan, error) {
 	if plan.Constraints, err = constraints(p, rec, elements, task); err != nil {
 		return Plan{}, err
 	}
-	plan.reword(ctx, p.Getenv, task)
+	plan.reword(ctx, p, task)
 	plan.Risks, err = risks(ctx, p, elements, relations)
 	return plan, err
 }

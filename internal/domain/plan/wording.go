@@ -2,7 +2,6 @@ package plan
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,8 +10,9 @@ import (
 
 	"abumi/internal/adapter/llm"
 	"abumi/internal/base/fault"
-	"abumi/internal/base/secret"
 	"abumi/internal/base/text"
+	"abumi/internal/domain/checkpoint"
+	"abumi/internal/domain/project"
 )
 
 const (
@@ -36,8 +36,8 @@ type wordedStep struct {
 
 // reword has the user's language model, if there is one, word the steps' actions. Nothing else
 // of the plan can change, and on any failure it stays as it is, with a notice.
-func (p *Plan) reword(ctx context.Context, getenv func(string) string, task string) {
-	client, err := llm.FromEnv(getenv)
+func (p *Plan) reword(ctx context.Context, in *project.Project, task string) {
+	client, err := checkpoint.For(in, "", nil).Model("")
 	if len(p.Steps) == 0 || err != nil && fault.KindOf(err) == fault.NotFound {
 		return
 	}
@@ -58,20 +58,9 @@ func (p *Plan) reword(ctx context.Context, getenv func(string) string, task stri
 func (p *Plan) askWording(ctx context.Context, client *llm.Client, task string) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, wordingTime)
 	defer cancel()
-	var asked Plan
-	for _, s := range p.Steps {
-		s.Action = secret.Redact(s.Action)
-		asked.Steps = append(asked.Steps, s)
-	}
-	for _, constraint := range p.Constraints {
-		asked.Constraints = append(asked.Constraints, secret.Redact(constraint))
-	}
-	question, err := json.Marshal(map[string]any{"task": secret.Redact(task), "steps": asked.Steps, "constraints": asked.Constraints})
-	if err != nil {
-		return nil, err
-	}
+	question := map[string]any{"task": task, "steps": p.Steps, "constraints": p.Constraints}
 	answer, _, err := llm.Ask[wording](ctx, client, llm.Request{Messages: []llm.Message{
-		{Role: llm.System, Content: wordingInstruction}, {Role: llm.User, Content: string(question)},
+		{Role: llm.System, Content: wordingInstruction}, {Role: llm.User, Data: question},
 	}})
 	if err != nil {
 		return nil, err
@@ -86,7 +75,7 @@ func (w wording) actions(steps []Step) ([]string, error) {
 	}
 	actions := make([]string, len(steps))
 	for i, s := range w.Steps {
-		actions[i] = secret.Redact(text.Line(s.Action))
+		actions[i] = text.Line(s.Action)
 		if strings.TrimSpace(s.Element) != steps[i].Element {
 			return nil, errors.New("it changed the steps' elements or their order")
 		}

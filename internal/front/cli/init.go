@@ -12,6 +12,7 @@ import (
 	"abumi/internal/base/fault"
 	"abumi/internal/core/model"
 	"abumi/internal/core/rule"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/discover"
 	"abumi/internal/domain/discover/refine"
 	"abumi/internal/domain/project"
@@ -91,7 +92,7 @@ func (r initResult) Markdown() string {
 func initialise(ctx context.Context, app *App, p *project.Project, flags initFlags) (err error) {
 	var client *llm.Client
 	if flags.ai {
-		if client, err = llm.FromEnv(p.Getenv); err != nil {
+		if client, err = checkpoint.For(p, "", nil).Model(""); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package refine_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -38,7 +39,7 @@ func shop(t *testing.T) *projecttest.Fixture {
 
 func draft(t *testing.T, f *projecttest.Fixture, server *llmtest.Server) (refine.Result, error) {
 	t.Helper()
-	client, err := llm.FromEnv(server.Getenv)
+	client, err := llm.FromEnv(server.Getenv, llm.EnvPrefix).Open(func(context.Context, any, []string) error { return nil })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,8 +11,11 @@ import (
 	"abumi/internal/base/text"
 	"abumi/internal/core/adr"
 	"abumi/internal/core/model"
+	"abumi/internal/core/policy"
 	"abumi/internal/core/rule"
 	"abumi/internal/domain/change"
+	"abumi/internal/domain/checkpoint"
+	"abumi/internal/domain/settings"
 )
 
 const (
@@ -58,9 +61,14 @@ func (r *refiner) draftRules(ctx context.Context) error {
 	for _, f := range r.factsOf(grouped.Model.Elements()) {
 		elements = append(elements, facts{ID: f.ID, Name: f.Name, Code: f.Code})
 	}
+	post := checkpoint.For(r.project, "", nil)
 	for batch := range slices.Chunk(decisions, decisionsAtOnce) {
 		var told []map[string]string
 		for _, d := range batch {
+			if v := post.Judge(policy.Action{Checkpoint: policy.Egress, Endpoint: settings.Model, Reads: []string{d.Path}}); v.Effect.Compare(policy.Ask) >= 0 {
+				r.drop(d.Path, "%s", v.Ruling)
+				continue
+			}
 			told = append(told, map[string]string{"path": d.Path, "text": shown(prose(d.Body), longestDecision)})
 		}
 		answer, err := ask[drafts](ctx, r, rulesInstruction, map[string]any{"elements": elements, "decisions": told})
