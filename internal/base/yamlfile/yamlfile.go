@@ -7,6 +7,7 @@
 //	yaml:"name"            the key; a field without one is left alone
 //	yaml:"name,required"   the key must be there
 //	yaml:"name,short"      a value in place of the whole mapping goes to this field
+//	yaml:"name,bare"       likewise, and the mapping may leave the key out
 //	yaml:",inline"         the keys of this struct stand among its parent's
 //	doc:"…"                the description in the schema
 //
@@ -82,7 +83,7 @@ func shapeOf(t reflect.Type) shape {
 		case name != "":
 			s.fields = append(s.fields, field{
 				name: name, doc: f.Tag.Get("doc"), index: f.Index,
-				required: option == "required" || option == "short", short: option == "short",
+				required: option == "required" || option == "short", short: option == "short" || option == "bare",
 			})
 		}
 	}

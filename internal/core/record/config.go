@@ -29,7 +29,7 @@ type Config struct {
 // Phase is a stretch of work that is never gone back to.
 type Phase struct {
 	Goal      string          `yaml:"goal" doc:"What the phase is to reach."`
-	Documents []yamlfile.Word `yaml:"documents,short" doc:"Globs for the documents to read in it. FILE#Heading names one section."`
+	Documents []yamlfile.Word `yaml:"documents,bare" doc:"Globs for the documents to read in it. FILE#Heading names one section."`
 }
 
 // BlockLevel says which findings stop a write.

@@ -32,7 +32,7 @@ const (
 // Item is a piece of context that a team names.
 type Item struct {
 	Layer Layer           `yaml:"layer" doc:"By default, project."`
-	Text  string          `yaml:"text,short" doc:"Its words."`
+	Text  string          `yaml:"text,bare" doc:"Its words."`
 	Files []yamlfile.Word `yaml:"files" doc:"Globs for the files that hold it. FILE#Heading names one section."`
 }
 

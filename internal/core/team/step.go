@@ -22,7 +22,7 @@ type Step struct {
 
 // Debate is an argument of bounded length.
 type Debate struct {
-	Between []yamlfile.Word `yaml:"between,required,short" doc:"The two who argue."`
+	Between []yamlfile.Word `yaml:"between,short" doc:"The two who argue."`
 	Rounds  int             `yaml:"rounds" doc:"How often each speaks. By default, 3; at most 10."`
 }
 

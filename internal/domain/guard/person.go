@@ -27,7 +27,7 @@ func PersonsCommand(call shell.Call) string {
 	switch command := words[0] + " " + words[1]; command {
 	case "change approve", "change reject", "session cancel", "baseline create", "baseline prune",
 		"memory verify", "memory edit", "memory retire", "memory restore", "memory erase", "memory withdraw",
-		"runs answer", "runs steer", "runs cancel", "runs clean", "team new", "team trust",
+		"runs answer", "runs steer", "runs cancel", "runs clean", "team new", "team trust", "phase set",
 		"key create", "key revoke", "project add", "project remove", "store rotate-key", "store prune":
 		return command
 	}

@@ -12,7 +12,7 @@ import (
 func TestTheGuardKnowsEveryCommandThatIsAPersons(t *testing.T) {
 	open := []string{
 		"list", "show", "confirm", "map", "reindex", "review", "support", "sync", "pull", "status",
-		"explain", "check", "follow", "questions", "diff", "retro", "export", "adr new", "phase set", "phase context",
+		"explain", "check", "follow", "questions", "diff", "retro", "export", "adr new", "phase context",
 	}
 	for _, group := range rootCommand(&App{}, func() {}).Commands() {
 		for _, command := range group.Commands() {
