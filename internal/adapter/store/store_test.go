@@ -100,7 +100,7 @@ func TestGainingANameOrphansNothing(t *testing.T) {
 		return p.ID
 	}
 	first, second := project("", "", "/a"), project("", "host/shop", "/b")
-	_, err := s.Exec(t.Context(), `INSERT INTO sessions VALUES ('s', $1, 'active', '', '', 0, 0, $2)`, first, []byte{0})
+	_, err := s.Exec(t.Context(), `INSERT INTO sessions (id, project, status, client, connection, started_at, heartbeat_at, sealed) VALUES ('s', $1, 'active', '', '', 0, 0, $2)`, first, []byte{0})
 	must(t, err)
 
 	joined := project("", "host/shop", "/a")

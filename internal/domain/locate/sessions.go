@@ -2,7 +2,9 @@ package locate
 
 import (
 	"context"
+	"slices"
 	"sync"
+	"time"
 
 	"abumi/internal/base/text"
 	"abumi/internal/domain/project"
@@ -12,9 +14,9 @@ import (
 
 // pastWork is the finished sessions of a project, by their tasks and summaries. It is never stored.
 type pastWork struct {
-	mu       sync.Mutex
-	finished int
-	index    search.Index[*session.Session]
+	mu    sync.Mutex
+	known []*session.Session // in the order that they finished
+	index search.Index[*session.Session]
 }
 
 // addSessions credits the places where sessions with a like task ended up working.
@@ -39,30 +41,40 @@ func (t *tally) addSessions(ctx context.Context, p *project.Project, subject str
 }
 
 func likeSessions(ctx context.Context, p *project.Project, subject string) []search.Hit[*session.Session] {
-	const mostLike, mostKnown, mostInAHurry = 3, 500, 30
+	const mostLike = 3
 	type key struct{ root string }
 	past := project.Keep(p.Host, key{p.Root}, func() *pastWork { return new(pastWork) })
 	past.mu.Lock()
 	defer past.mu.Unlock()
-	if finished, err := session.CountFinished(ctx, p); err == nil && finished != past.finished {
-		limit := mostKnown
-		if p.Hurry != 0 {
-			limit = mostInAHurry
+	past.catchUp(ctx, p)
+	return past.index.Search(search.Query[*session.Session]{Text: subject, Limit: mostLike})
+}
+
+// catchUp takes in the sessions that have finished since the last call, and lets the oldest go.
+func (past *pastWork) catchUp(ctx context.Context, p *project.Project) {
+	const mostKnown, mostInAHurry = 500, 30
+	limit := mostKnown
+	if p.Hurry != 0 {
+		limit = mostInAHurry
+	}
+	var since time.Time
+	if len(past.known) > 0 {
+		since = past.known[len(past.known)-1].EndedAt
+	}
+	sessions, _ := session.FinishedSince(ctx, p, since, limit)
+	var analyzer search.Analyzer
+	for _, s := range slices.Backward(sessions) { // among equals, the one put last wins
+		if slices.ContainsFunc(past.known, func(known *session.Session) bool { return known.ID == s.ID }) {
+			continue
 		}
-		sessions, err := session.LastFinished(ctx, p, limit)
-		if err != nil {
-			return nil
+		words := s.Task
+		if s.Report != nil {
+			words += "\n" + text.Clip(s.Report.Summary, 600)
 		}
-		past.finished, past.index = finished, search.Index[*session.Session]{}
-		var analyzer search.Analyzer
-		for i := len(sessions) - 1; i >= 0; i-- { // among equals, the one put last wins
-			s := &sessions[i]
-			words := s.Task
-			if s.Report != nil {
-				words += "\n" + text.Clip(s.Report.Summary, 600)
-			}
-			past.index.Put(s, search.Document{Words: analyzer.Analyze(search.Field{Text: words})})
+		past.index.Put(&s, search.Document{Words: analyzer.Analyze(search.Field{Text: words})})
+		if past.known = append(past.known, &s); len(past.known) > limit {
+			past.index.Remove(past.known[0])
+			past.known = past.known[1:]
 		}
 	}
-	return past.index.Search(search.Query[*session.Session]{Text: subject, Limit: mostLike})
 }

@@ -9,13 +9,17 @@ import (
 	"abumi/internal/domain/project"
 )
 
-// OfClient returns a client's live sessions, the newest first.
+// ofClient picks the live sessions of the client $2 and the owner $3, with the cutoff $4.
+// Where they are sorted, adding 0 keeps a planner from walking all sessions in that order.
+const ofClient = `client = $2 AND client <> '' AND status = 'active' AND owner = $3 AND heartbeat_at > $4`
+
+// OfClient returns the caller's live sessions of a client, the newest first.
 func OfClient(ctx context.Context, p *project.Project, client string) ([]Session, error) {
 	r, err := open(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	return r.find(ctx, `status = 'active' AND heartbeat_at > $2 AND client = $3 AND client <> '' ORDER BY started_at DESC, id`, r.cutoff(), client)
+	return r.find(ctx, ofClient+` ORDER BY started_at + 0 DESC, id`, client, r.owner, r.cutoff())
 }
 
 // Tie notes which client a session belongs to, unless it is another's already.
@@ -23,7 +27,10 @@ func OfClient(ctx context.Context, p *project.Project, client string) ([]Session
 func Tie(ctx context.Context, p *project.Project, id, client string) error {
 	return write(ctx, p, func(ctx context.Context, r rows) error {
 		s, err := r.get(ctx, id)
-		if err != nil || !s.Live() || s.Client != "" && s.Client != client {
+		if err != nil {
+			return err
+		}
+		if err := Mine(p, &s); err != nil || !s.Live() || s.Client != "" && s.Client != client {
 			return err
 		}
 		s.Client = client
@@ -61,8 +68,8 @@ func Touch(ctx context.Context, p *project.Project, id string, files, elements [
 		if err != nil {
 			return err
 		}
-		if !s.Live() {
-			return s.over()
+		if err := s.renewable(p); err != nil {
+			return err
 		}
 		if err := r.addFiles(ctx, id, files); err != nil {
 			return err
@@ -71,7 +78,7 @@ func Touch(ctx context.Context, p *project.Project, id string, files, elements [
 			if slices.Contains(s.Leases, e) || slices.Contains(entered, e) {
 				continue
 			}
-			conflicts, err := r.conflicts(ctx, []string{e}, s.Self())
+			conflicts, err := r.contenders(ctx, []string{e}, s.Self())
 			if err != nil {
 				return err
 			}
@@ -80,7 +87,10 @@ func Touch(ctx context.Context, p *project.Project, id string, files, elements [
 			}
 		}
 		s.HeartbeatAt = r.now
-		return r.hold(ctx, &s, entered, false)
+		if err := r.hold(ctx, &s, s.gain(entered), false); err != nil {
+			return err
+		}
+		return r.save(ctx, &s)
 	})
 }
 
@@ -93,7 +103,7 @@ func TouchClient(ctx context.Context, p *project.Project, client string, files, 
 			err = scan(&l.session, &l.element)
 			return l, err
 		}, `SELECT s.id, COALESCE(l.element, '') FROM sessions s LEFT JOIN leases l ON l.session = s.id
-			WHERE s.project = $1 AND s.status = 'active' AND s.client = $2 AND s.client <> '' ORDER BY s.started_at DESC, s.id`, r.ID, client)
+			WHERE s.project = $1 AND `+ofClient+` ORDER BY s.started_at + 0 DESC, s.id`, r.ID, client, r.owner, r.cutoff())
 		if err != nil || len(held) == 0 {
 			return err
 		}
@@ -104,7 +114,10 @@ func TouchClient(ctx context.Context, p *project.Project, client string, files, 
 			return Touch(ctx, p, id, files, elements)
 		}
 		// Most writes stay where the session is, and need nothing that is sealed.
-		if _, err := r.Exec(ctx, `UPDATE sessions SET heartbeat_at = $2 WHERE id = $1`, id, r.now.UnixMilli()); err != nil {
+		if _, err := r.Exec(ctx, `UPDATE sessions SET heartbeat_at = `+laterHeartbeat+` WHERE id = $1`, id, r.now.UnixMilli()); err != nil {
+			return err
+		}
+		if err := r.Announce(ctx, store.Sessions, id); err != nil {
 			return err
 		}
 		return r.addFiles(ctx, id, files)
@@ -113,7 +126,11 @@ func TouchClient(ctx context.Context, p *project.Project, client string, files, 
 }
 
 func (r rows) addFiles(ctx context.Context, id string, files []string) error {
+	const longestPath = 2000 // PostgreSQL's indexes take little more
 	for _, file := range files {
+		if len(file) > longestPath {
+			continue
+		}
 		if _, err := r.Exec(ctx, `INSERT INTO session_files (session, path) VALUES ($1, $2) ON CONFLICT DO NOTHING`, id, file); err != nil {
 			return err
 		}
@@ -121,20 +138,20 @@ func (r rows) addFiles(ctx context.Context, id string, files []string) error {
 	return nil
 }
 
-// ReleaseClient ends the live sessions of a client that has gone.
+// ReleaseClient ends the caller's live sessions of a client that has gone.
 func ReleaseClient(ctx context.Context, p *project.Project, client string) error {
 	return release(ctx, p, `client = $2 AND client <> ''`, client)
 }
 
-// ReleaseConnection ends the live sessions that an MCP connection started, and the others of their clients.
+// ReleaseConnection ends the caller's live sessions that an MCP connection started, and the others of their clients.
 func ReleaseConnection(ctx context.Context, p *project.Project, connection string) error {
-	return release(ctx, p, `(connection = $2 OR client IN (
-		SELECT client FROM sessions WHERE project = $1 AND connection = $2 AND client <> ''))`, connection)
+	return release(ctx, p, `$2 <> '' AND (connection = $2 OR client <> '' AND EXISTS (
+		SELECT 1 FROM sessions o WHERE o.project = $1 AND o.client = sessions.client AND o.connection = $2 AND o.owner = $3))`, connection)
 }
 
 func release(ctx context.Context, p *project.Project, condition, value string) error {
 	return write(ctx, p, func(ctx context.Context, r rows) error {
-		sessions, err := r.find(ctx, `status = 'active' AND `+condition, value)
+		sessions, err := r.find(ctx, `status = 'active' AND owner = $3 AND `+condition, value, r.owner)
 		if err != nil {
 			return err
 		}

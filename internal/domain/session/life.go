@@ -7,6 +7,21 @@ import (
 	"abumi/internal/domain/project"
 )
 
+func ownerOf(p *project.Project) string {
+	if p.Guest == nil {
+		return ""
+	}
+	return p.Guest.Owner
+}
+
+// Mine returns an error if a server's guest is not the owner of a session. Whoever holds the store itself owns all.
+func Mine(p *project.Project, s *Session) error {
+	if p.Guest == nil || s.Owner == p.Guest.Owner {
+		return nil
+	}
+	return fault.Denied.Errorf("session %s is another owner's: start one of your own, or ask a person with review scope to cancel it", s.ID)
+}
+
 // update changes one session under the project's lock.
 func update(ctx context.Context, p *project.Project, id string, change func(context.Context, rows, *Session) error) (Session, error) {
 	var s Session
@@ -20,19 +35,6 @@ func update(ctx context.Context, p *project.Project, id string, change func(cont
 		return r.save(ctx, &s)
 	})
 	return s, err
-}
-
-// Heartbeat extends a live session, and lets tell bring its [Told] up to date in
-// the same transaction. An expired one stays expired even if nobody took its
-// leases, since others may already have been told that they are free.
-func Heartbeat(ctx context.Context, p *project.Project, id string, tell func(context.Context, *Session) error) (Session, error) {
-	return update(ctx, p, id, func(ctx context.Context, r rows, s *Session) error {
-		if !s.Live() {
-			return s.over()
-		}
-		s.HeartbeatAt = r.now
-		return tell(ctx, s)
-	})
 }
 
 func (s *Session) over() error {
@@ -51,8 +53,8 @@ func (s *Session) over() error {
 // gains the report. One that has a report is returned as it is, without calling keep.
 func Finish(ctx context.Context, p *project.Project, id string, keep func(context.Context, *Session) (Report, error)) (Session, error) {
 	return update(ctx, p, id, func(ctx context.Context, r rows, s *Session) error {
-		if s.Report != nil {
-			return nil
+		if err := Mine(p, s); err != nil || s.Report != nil {
+			return err
 		}
 		report, err := keep(ctx, s)
 		s.Report = &report
@@ -61,7 +63,7 @@ func Finish(ctx context.Context, p *project.Project, id string, keep func(contex
 	})
 }
 
-// Cancel ends a session at once. One that has ended stays as it is.
+// Cancel ends a session at once, whoever owns it. One that has ended stays as it is.
 func Cancel(ctx context.Context, p *project.Project, id string) (Session, error) {
 	return update(ctx, p, id, func(_ context.Context, r rows, s *Session) error {
 		s.end(Cancelled, r.now)

@@ -10,15 +10,23 @@ import (
 	"abumi/internal/domain/project"
 )
 
-// rows is the sessions of one project at one moment.
+// rows is the sessions of one project at one moment, as one caller sees them.
 type rows struct {
 	store.Project
-	now time.Time
+	now   time.Time // by the database's clock, so that replicas agree on what has expired
+	owner string    // the caller, as the column has it
 }
 
 func open(ctx context.Context, p *project.Project) (rows, error) {
 	db, err := p.Store(ctx)
-	return rows{db, p.Now().UTC().Truncate(time.Millisecond)}, err
+	if err != nil {
+		return rows{}, err
+	}
+	r := rows{Project: db, now: p.Now().Add(db.Skew()).UTC().Truncate(time.Millisecond)}
+	if owner := ownerOf(p); owner != "" {
+		r.owner = db.Digest("owner", owner)
+	}
+	return r, nil
 }
 
 // write runs fn under the project's lock, with the time read once the lock is held.
@@ -32,12 +40,6 @@ func write(ctx context.Context, p *project.Project, fn func(context.Context, row
 		if err != nil {
 			return err
 		}
-		// Nothing waits for this, since readers work expiry out themselves. It is
-		// recorded so that a clock set back cannot revive a lease that another has taken.
-		_, err = r.Exec(ctx, `UPDATE sessions SET status = 'expired' WHERE project = $1 AND status = 'active' AND heartbeat_at <= $2`, r.ID, r.cutoff())
-		if err != nil {
-			return err
-		}
 		return fn(ctx, r)
 	})
 }
@@ -45,42 +47,43 @@ func write(ctx context.Context, p *project.Project, fn func(context.Context, row
 // cutoff is the time at or before which a last heartbeat has run out.
 func (r rows) cutoff() int64 { return r.now.Add(-Timeout).UnixMilli() }
 
-// sealed is the part of a row that is encrypted. The columns beside it have the last word.
-type sealed struct {
-	Session
-	Told Told `json:"told"`
-}
+const sessionColumns = `status, client, connection, heartbeat_at, sealed`
+
+// byID picks $2 of the project $1. Joining ” keeps a planner from preferring an index on the project to the primary key.
+const byID = `id = $2 AND project || '' = $1`
 
 // find returns the sessions that a condition picks. In it, $1 is the project and $2 the first of args.
 func (r rows) find(ctx context.Context, condition string, args ...any) ([]Session, error) {
-	return store.Collect(ctx, r.Store, r.read,
-		`SELECT status, client, connection, heartbeat_at, sealed FROM sessions WHERE project = $1 AND `+condition,
-		append([]any{r.ID}, args...)...)
+	return store.Collect(ctx, r.Store, func(scan store.Scan) (Session, error) { return r.read(scan) },
+		`SELECT `+sessionColumns+` FROM sessions WHERE project = $1 AND `+condition, append([]any{r.ID}, args...)...)
 }
 
-func (r rows) read(scan store.Scan) (Session, error) {
+// read scans [sessionColumns], and then more. The columns have the last word over what is sealed.
+func (r rows) read(scan store.Scan, more ...any) (s Session, err error) {
 	var (
-		row       sealed
 		status    Status
 		heartbeat int64
-		data      []byte
+		sealed    []byte
 	)
-	if err := scan(&status, &row.Client, &row.Connection, &heartbeat, &data); err != nil {
+	if err := scan(append([]any{&status, &s.Client, &s.Connection, &heartbeat, &sealed}, more...)...); err != nil {
 		return Session{}, err
 	}
-	if err := r.Unseal(data, &row); err != nil {
+	if err := r.Unseal(sealed, &s); err != nil {
 		return Session{}, err
 	}
-	s := row.Session
-	s.Told, s.HeartbeatAt = row.Told, time.UnixMilli(heartbeat).UTC()
+	s.HeartbeatAt = time.UnixMilli(heartbeat).UTC()
 	if status == Expired || heartbeat <= r.cutoff() {
 		s.end(Expired, s.HeartbeatAt.Add(Timeout))
 	}
 	return s, nil
 }
 
-func (r rows) get(ctx context.Context, id string) (Session, error) {
-	found, err := r.find(ctx, `id = $2`, id)
+func (r rows) get(ctx context.Context, id string) (Session, error) { return r.getWith(ctx, id, "") }
+
+// getWith also scans more columns, each with a comma before it.
+func (r rows) getWith(ctx context.Context, id, columns string, more ...any) (Session, error) {
+	found, err := store.Collect(ctx, r.Store, func(scan store.Scan) (Session, error) { return r.read(scan, more...) },
+		`SELECT `+sessionColumns+columns+` FROM sessions WHERE `+byID, r.ID, id)
 	if err != nil {
 		return Session{}, err
 	}
@@ -90,55 +93,42 @@ func (r rows) get(ctx context.Context, id string) (Session, error) {
 	return found[0], nil
 }
 
-func (r rows) save(ctx context.Context, s *Session) error {
-	data, err := r.Seal(sealed{*s, s.Told})
+func (s *Session) endedAt() int64 {
+	if s.Live() {
+		return 0
+	}
+	return s.EndedAt.UnixMilli()
+}
+
+func (r rows) insert(ctx context.Context, s *Session) error {
+	sealed, err := r.Seal(s)
 	if err != nil {
 		return err
 	}
 	_, err = r.Exec(ctx, `
-		INSERT INTO sessions (id, project, status, client, connection, started_at, heartbeat_at, sealed)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-		ON CONFLICT (id) DO UPDATE SET status = $3, client = $4, connection = $5, heartbeat_at = $7, sealed = $8`,
-		s.ID, r.ID, string(s.Status), s.Client, s.Connection, s.StartedAt.UnixMilli(), s.HeartbeatAt.UnixMilli(), data)
+		INSERT INTO sessions (id, project, status, owner, client, connection, started_at, heartbeat_at, told_at, ended_at, holder, sealed)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $7, $7, $8, $9, $10)`,
+		s.ID, r.ID, string(s.Status), r.owner, s.Client, s.Connection, s.StartedAt.UnixMilli(), s.endedAt(), r.SealBytes(s.holder()), sealed)
+	if err != nil {
+		return err
+	}
+	return r.Announce(ctx, store.Sessions, s.ID)
+}
+
+// save writes a session that was read under the project's lock. A heartbeat, which does not take the lock, may have come since.
+func (r rows) save(ctx context.Context, s *Session) error {
+	sealed, err := r.Seal(s)
+	if err != nil {
+		return err
+	}
+	_, err = r.Exec(ctx, `UPDATE sessions SET heartbeat_at = `+laterHeartbeat+`, status = $3, client = $4, ended_at = $5, sealed = $6,
+		told = CASE WHEN $3 = 'active' THEN told END WHERE id = $1`,
+		s.ID, s.HeartbeatAt.UnixMilli(), string(s.Status), s.Client, s.endedAt(), sealed)
 	if err == nil && !s.Live() {
 		_, err = r.Exec(ctx, `DELETE FROM leases WHERE session = $1`, s.ID)
 	}
-	return err
-}
-
-// Get returns a session by its id.
-func Get(ctx context.Context, p *project.Project, id string) (Session, error) {
-	r, err := open(ctx, p)
 	if err != nil {
-		return Session{}, err
+		return err
 	}
-	return r.get(ctx, id)
-}
-
-// Live returns the live sessions, the newest first.
-func Live(ctx context.Context, p *project.Project) ([]Session, error) {
-	r, err := open(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	return r.find(ctx, `status = 'active' AND heartbeat_at > $2 ORDER BY started_at DESC, id`, r.cutoff())
-}
-
-// Recent returns the sessions that ended, the newest first.
-func Recent(ctx context.Context, p *project.Project, limit int) ([]Session, error) {
-	r, err := open(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	return r.find(ctx, `(status <> 'active' OR heartbeat_at <= $2) ORDER BY started_at DESC, id LIMIT $3`, r.cutoff(), limit)
-}
-
-// Files returns the files that a session is known to have written, in byte order.
-func Files(ctx context.Context, p *project.Project, id string) ([]string, error) {
-	r, err := open(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	return store.Collect(ctx, r.Store, store.Column[string], `
-		SELECT f.path FROM session_files f JOIN sessions s ON s.id = f.session WHERE s.project = $1 AND s.id = $2 ORDER BY f.path`, r.ID, id)
+	return r.Announce(ctx, store.Sessions, s.ID)
 }

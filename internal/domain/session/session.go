@@ -40,6 +40,7 @@ const (
 type Session struct {
 	ID          string    `json:"id"`
 	Agent       string    `json:"agentName"`
+	Owner       string    `json:"owner,omitempty" jsonschema:"Whose key started it, on a server."`
 	Task        string    `json:"task"`
 	Status      Status    `json:"status" enum:"active,finished,cancelled,expired,released,denied"`
 	Gate        Gate      `json:"gate" enum:"allow,warn,deny"`
@@ -56,7 +57,7 @@ type Session struct {
 
 	Client     string `json:"-"` // see [Request]
 	Connection string `json:"-"`
-	Told       Told   `json:"-"`
+	Told       Told   `json:"-"` // only in [Request.Then] and [Heartbeat]
 }
 
 // Report is what an agent left behind when it finished.
@@ -69,8 +70,9 @@ type Report struct {
 
 // Told is what the session's agent knows already, so that a heartbeat brings only news.
 type Told struct {
-	At    time.Time         `json:"at"`
-	Facts map[string]string `json:"facts,omitempty"` // the wording of each, by a key that names it
+	At       time.Time         `json:"-"`
+	Memories []string          `json:"memories,omitempty"` // the ids of the latest
+	Facts    map[string]string `json:"facts,omitempty"`    // the wording of each, by a key that names it
 }
 
 // Live reports whether the session holds its leases.

@@ -42,29 +42,35 @@ func Start(ctx context.Context, p *project.Project, request Request) (Session, [
 	s := Session{
 		ID: store.NewID("s_"), Agent: text.Clip(text.Line(secret.Redact(request.Agent)), 80), Task: task,
 		Status: Active, Gate: Allow, Exclusive: request.Exclusive, Implicit: request.Implicit,
-		Worktree: p.Root, Head: p.Git.Head(ctx), Client: request.Client, Connection: request.Connection,
+		Owner: ownerOf(p), Client: request.Client, Connection: request.Connection,
 	}
+	s.Worktree, s.Head = p.Whereabouts(ctx)
 	var conflicts []Conflict
 	err = write(ctx, p, func(ctx context.Context, r rows) (err error) {
 		s.StartedAt, s.HeartbeatAt, s.Told.At = r.now, r.now, r.now
-		if conflicts, err = r.conflicts(ctx, request.Elements, s.Self()); err != nil {
+		if conflicts, err = r.contenders(ctx, request.Elements, s.Self()); err != nil {
 			return err
 		}
 		if len(conflicts) > 0 && request.Exclusive || AnyExclusive(conflicts) {
 			s.Gate = Deny
 			s.end(Denied, r.now)
-			return r.save(ctx, &s)
+			return r.insert(ctx, &s)
 		}
 		if len(conflicts) > 0 || request.Caution {
 			s.Gate = Warn
 		}
-		if err := r.hold(ctx, &s, request.Elements, request.Exclusive); err != nil || request.Then == nil {
+		gained := s.gain(request.Elements)
+		if err := r.insert(ctx, &s); err != nil {
+			return err
+		}
+		if err := r.hold(ctx, &s, gained, request.Exclusive); err != nil || request.Then == nil {
 			return err
 		}
 		if err := request.Then(ctx, &s, conflicts); err != nil {
 			return err
 		}
-		return r.save(ctx, &s)
+		_, err = r.beat(ctx, &s, Told{})
+		return err
 	})
 	return s, conflicts, err
 }
