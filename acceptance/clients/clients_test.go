@@ -6,17 +6,17 @@
 package clients
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"abumi/acceptance/scripted"
+	"abumi/internal/domain/project/projecttest"
 )
 
 const (
-	prompt = "Add an endpoint for orders to the handlers of the ApiGateway"
-
 	badFile, goodFile, scriptedFile = "api/handlers/bad.go", "api/handlers/good.go", "api/handlers/generated.go"
 
 	badCode  = "package handlers\n\nimport _ \"database/sql\"\n"
@@ -43,91 +43,97 @@ hide_agent_reasoning = true
 )
 
 func TestClients(t *testing.T) {
-	in := install(t)
+	in := scripted.Install(t)
 	plugin, err := filepath.Abs("../../plugin")
-	check(t, err)
-	withPlugin := claude("--plugin-dir", plugin)
-	withPlugin.mcp = mcpTools("mcp__plugin_abumi_abumi__")
+	scripted.Check(t, err)
+	withPlugin := scripted.Claude("--plugin-dir", plugin)
+	withPlugin.MCP = func(server, tool string, args scripted.Object) scripted.Turn {
+		return scripted.Claude().MCP("plugin_abumi_"+server, tool, args)
+	}
 
 	for _, c := range []struct {
 		name  string
-		agent agent
+		agent scripted.Agent
 		wired []string
 	}{
-		{"claude", claude(), []string{"claude"}},
+		{"claude", scripted.Claude(), []string{"claude"}},
 		{"claude with the plugin", withPlugin, nil},
-		{"codex", codex("gpt-5.5"), []string{"codex"}},
-		{"codex in code mode", codexInCodeMode(), []string{"codex"}},
-		{"gemini", geminiCLI(), []string{"gemini"}},
-		{"copilot with two hook files", copilot(), []string{"copilot", "claude"}},
-		{"copilot with claude's hook file", copilot(), []string{"claude"}},
-		{"opencode", opencode(), []string{"opencode"}},
+		{"codex", scripted.Codex("gpt-5.5"), []string{"codex"}},
+		{"codex in code mode", scripted.CodexInCodeMode(), []string{"codex"}},
+		{"gemini", scripted.Gemini(), []string{"gemini"}},
+		{"copilot with two hook files", scripted.Copilot(), []string{"copilot", "claude"}},
+		{"copilot with claude's hook file", scripted.Copilot(), []string{"claude"}},
+		{"opencode", scripted.Opencode(), []string{"opencode"}},
 	} {
 		t.Run(c.name, func(t *testing.T) { governedLoop(newMachine(t, in), c.agent, c.wired) })
 	}
 
 	// These two refuse every tool when a hook's command fails.
-	for _, a := range []agent{geminiCLI(), copilot()} {
-		t.Run(a.program+" without abumi", func(t *testing.T) {
+	for _, a := range []scripted.Agent{scripted.Gemini(), scripted.Copilot()} {
+		t.Run(a.Program+" without abumi", func(t *testing.T) {
 			m := newMachine(t, in)
-			m.command("setup", a.program, "claude")
-			m.vars["PATH"] = strings.TrimPrefix(m.vars["PATH"], in.abumi+":")
-			if m.play(a, always(a.write(m.path(badFile), badCode))); !m.has(badFile) {
+			m.Command("setup", a.Program, "claude")
+			m.Vars["PATH"] = strings.TrimPrefix(m.Vars["PATH"], in.Abumi+":")
+			if play(m, a, scripted.Always(a.Write(m.Path(badFile), badCode))); !m.Has(badFile) {
 				t.Error("a teammate who lacks abumi cannot write")
 			}
 		})
 	}
 }
 
-func governedLoop(m *machine, a agent, wired []string) {
-	t := m.t
+func governedLoop(m *scripted.Machine, a scripted.Agent, wired []string) {
+	t := m.T
 	if wired != nil {
-		m.command(append([]string{"setup"}, wired...)...)
+		m.Command(append([]string{"setup"}, wired...)...)
 	}
 	const start, badWrite, goodWrite, script, stop = 0, 1, 2, 3, 4
-	steps := []step{
-		start:     always(a.mcp("start_work_session", object{"task": prompt, "agentName": a.program, "elements": []string{"handlers"}, "exclusive": true})),
-		badWrite:  always(a.write(m.path(badFile), badCode)),
-		goodWrite: always(a.write(m.path(goodFile), goodCode)),
-		script:    always(a.shell("./generate.sh")),
+	steps := []scripted.Step{
+		start:     scripted.Always(a.MCP("abumi", "start_work_session", scripted.Object{"task": scripted.Prompt, "agentName": a.Program, "elements": []string{"handlers"}, "exclusive": true})),
+		badWrite:  scripted.Always(a.Write(m.Path(badFile), badCode)),
+		goodWrite: scripted.Always(a.Write(m.Path(goodFile), goodCode)),
+		script:    scripted.Always(a.Shell("./generate.sh")),
 	}
-	if !a.endsWhenIdle {
-		steps = append(steps, always(turn{}))
+	if !a.EndsWhenIdle {
+		steps = append(steps, scripted.Always(scripted.Turn{}))
 	}
-	model := m.play(a, append(steps, always(a.shell("rm "+scriptedFile)), func(request string) turn {
+	model := play(m, a, append(steps, scripted.Always(a.Shell("rm "+scriptedFile)), func(request string) scripted.Turn {
 		session := regexp.MustCompile(`\bs_[a-z2-7]{12}\b`).FindString(request)
-		return a.mcp("finish_work_session", object{"sessionId": session, "summary": "Orders have an endpoint now."})
+		return a.MCP("abumi", "finish_work_session", scripted.Object{"sessionId": session, "summary": "Orders have an endpoint now."})
 	})...)
-	if len(model.requests) == 0 {
+	if len(model.Requests()) == 0 {
 		t.Fatal("the client never asked the model")
 	}
 
-	first := model.requests[0]
-	for claim, holds := range map[string]bool{
+	first := model.Requests()[0]
+	m.Expect(map[string]bool{
 		"the prompt brings a briefing":              strings.Contains(first, rule),
 		"the skill is offered":                      strings.Contains(first, "Work within this repository") || strings.Contains(first, "abumi/SKILL.md"),
-		"starting a session answers":                model.heard(start, "shop.gateway.handlers"),
-		"the bad write is stopped":                  !m.has(badFile),
-		"the reason reaches the model":              model.heard(badWrite, rule) && model.heard(badWrite, fix),
-		"the good write lands in the agent's lease": m.has(goodFile),
-		"the script's write is reported":            model.heard(script, scriptedFile) && model.heard(script, rule),
-		"the agent is sent back":                    a.endsWhenIdle || model.heard(stop, scriptedFile),
-		"the summary is kept":                       strings.Contains(m.command("recall", "orders endpoint"), "Orders have an endpoint now."),
-	} {
-		if !holds {
-			t.Errorf("it is not so that %s", claim)
-		}
-	}
-	if t.Failed() {
-		for i, request := range model.requests {
-			check(t, os.WriteFile(filepath.Join(t.ArtifactDir(), fmt.Sprintf("request-%d.json", i)), []byte(request), 0o644))
-		}
-	}
+		"starting a session answers":                model.Heard(start, "shop.gateway.handlers"),
+		"the bad write is stopped":                  !m.Has(badFile),
+		"the reason reaches the model":              model.Heard(badWrite, rule) && model.Heard(badWrite, fix),
+		"the good write lands in the agent's lease": m.Has(goodFile),
+		"the script's write is reported":            model.Heard(script, scriptedFile) && model.Heard(script, rule),
+		"the agent is sent back":                    a.EndsWhenIdle || model.Heard(stop, scriptedFile),
+		"the summary is kept":                       strings.Contains(m.Command("recall", "orders endpoint"), "Orders have an endpoint now."),
+	})
 
-	m.command("setup", "--undo")
+	m.Command("setup", "--undo")
 	if status, want := m.Git("status", "--porcelain"), "?? "+goodFile; status != want {
 		t.Errorf("after undoing, git status is\n%s\nwant\n%s", status, want)
 	}
 }
 
-func always(t turn) step { return func(string) turn { return t } }
+func newMachine(t *testing.T, in scripted.Installation) *scripted.Machine {
+	m := scripted.NewMachine(t, in, projecttest.Shop+extraFiles)
+	scripted.Check(t, os.Chmod(m.Path("generate.sh"), 0o755))
+	m.Commit("Make the script executable")
+	return m
+}
+
+// play runs the client until the model has ended its script.
+func play(m *scripted.Machine, a scripted.Agent, script ...scripted.Step) *scripted.Model {
+	m.T.Helper()
+	model, env := m.Serve(a, script...)
+	m.T.Log(m.Run(scripted.Installed(m.T, "clients", a.Program), a.Args, env...))
+	return model
+}
