@@ -7,6 +7,10 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"abumi/internal/adapter/llm"
+	"abumi/internal/base/jsonshape"
 	"abumi/internal/core/team"
 	"abumi/internal/domain/project"
 )
@@ -20,6 +24,7 @@ type Turn struct {
 	Step    *team.Step       // nil for a turn that is about the whole run
 	Project *project.Project // the worktree to work in
 	Session string           // the work session that holds the run's leases
+	Base    string           // the commit that the run started from; by default, HEAD
 
 	// Instruction says what to do now. It is the runner's own words, and holds no piece of context.
 	Instruction string
@@ -76,6 +81,7 @@ type Outcome struct {
 	Escalation *Escalation `json:"escalation,omitempty"` // the agent stopped to ask
 	Waiting    string      `json:"waiting,omitempty"`    // the id of a policy question that stopped it
 	Exhausted  bool        `json:"exhausted,omitempty"`  // the budget stopped it
+	Files      Changes     `json:"-"`                    // what it wrote, which the journal has already
 }
 
 // Escalation is an agent's request for a person.
@@ -90,9 +96,29 @@ type Escalation struct {
 var ErrUnreadable = errors.New("the agent's answer cannot be read")
 
 // Work has the agent work until it says that it is done, or something stops it.
-func Work(context.Context, Turn) (Outcome, error) { return Outcome{}, errors.ErrUnsupported }
+// The outcome counts what was spent also after an error.
+func Work(ctx context.Context, turn Turn) (Outcome, error) { return take(ctx, turn, nil) }
 
 // Ask is [Work] for a turn that ends in a T, such as a verdict. The outcome is good even after [ErrUnreadable].
-func Ask[T any](context.Context, Turn) (answer T, _ Outcome, _ error) {
-	return answer, Outcome{}, errors.ErrUnsupported
+// If the outcome says that something stopped the agent, there is no answer and no error.
+func Ask[T any](ctx context.Context, turn Turn) (answer T, _ Outcome, _ error) {
+	schema := jsonshape.For[T]()
+	outcome, err := take(ctx, turn, &form{schema: schema, fit: func(reply string) error {
+		var fitted T
+		if err := llm.Fit(reply, schema, &fitted); err != nil {
+			return err
+		}
+		answer = fitted
+		return nil
+	}})
+	return answer, outcome, err
 }
+
+// form is the shape that an answer must have.
+type form struct {
+	schema *jsonschema.Schema
+	fit    func(reply string) error // keeps a reply that fits
+}
+
+// mostMisfits is how often an agent may answer out of form, or call a tool in a way that cannot be read.
+const mostMisfits = 3

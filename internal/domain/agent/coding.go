@@ -1,0 +1,225 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"abumi/internal/adapter/acp"
+	"abumi/internal/adapter/llm"
+	"abumi/internal/adapter/mcptools"
+	"abumi/internal/adapter/trace"
+	"abumi/internal/base/fault"
+	"abumi/internal/core/policy"
+	"abumi/internal/core/team"
+)
+
+// shift is a coding agent's turn. One goroutine works on it: the agent's own requests come to it over channels.
+type shift struct {
+	*sitting
+	session *acp.Session
+	lent    []string
+	loans   chan loanCall
+	over    chan struct{}
+
+	pending   string // what the agent has yet to be told
+	due       bool   // that is worth another prompt
+	urgent    bool   // it must not go on without that
+	stopping  bool
+	counted   map[string]bool // calls, by id
+	permitted []string        // the files that policy has let it write
+	refusals  int
+	misfits   int
+	produced  time.Time
+}
+
+// loanCall is the agent's call of a tool that abumi has lent it.
+type loanCall struct {
+	llm.ToolCall
+	result chan<- mcptools.Result
+}
+
+// shiftEnd is a coding agent's turn, as the journal has it.
+type shiftEnd struct {
+	Outcome Outcome    `json:"outcome"`
+	Failure string     `json:"failure,omitempty"` // kept with the outcome, since tokens were spent and files written
+	Kind    fault.Kind `json:"kind,omitempty"`
+}
+
+// driveCodingAgent makes the whole turn one entry, since the agent's calls of its model are its own.
+func (s *sitting) driveCodingAgent(ctx context.Context) error {
+	if s.tokensLeft() <= 0 {
+		return s.exhausted()
+	}
+	if err := s.picture(ctx); err != nil {
+		return err
+	}
+	end, err := keep(ctx, s, string(s.Agent.Runner), s.runShift)
+	end.Outcome.Files, end.Outcome.Waiting = s.out.Files, s.out.Waiting
+	s.out = end.Outcome
+	switch {
+	case err != nil:
+		return err
+	case end.Failure != "":
+		return end.Kind.Errorf("%s", end.Failure)
+	case s.form == nil || s.out.Exhausted || s.out.Escalation != nil:
+		return nil
+	}
+	if err := s.form.fit(s.out.Text); err != nil {
+		return fmt.Errorf("%w: %w", ErrUnreadable, err)
+	}
+	return nil
+}
+
+func (s *sitting) runShift(ctx context.Context) (end shiftEnd, err error) {
+	c := &shift{sitting: s, loans: make(chan loanCall), over: make(chan struct{}), counted: map[string]bool{}}
+	ctx, span := trace.Await(ctx, trace.Model, string(s.Agent.Runner), s.Run+"/"+s.Key, s.Instruction)
+	span.Is(trace.Agent)
+	words, err := c.opening(ctx)
+	if err == nil {
+		err = s.unattended(ctx, func() error { return c.run(ctx, words) }, s.unreadable()...)
+		span.Mark(trace.Produced, c.produced)
+		// What it wrote as it was ended, or in the background, is judged too.
+		settled, unsettled := s.settle(ctx, team.WriteFile, c.permitted...)
+		if err = errors.Join(err, unsettled); settled.undone {
+			c.report(ctx, "end", settled.remark)
+		}
+		span.Mark(trace.Collected, time.Now())
+	}
+	if err == nil {
+		s.out.Text, err = s.post.Pass(ctx, policy.Action{Checkpoint: policy.Output, Reads: s.sources, Text: s.out.Text})
+		span.Mark(trace.Shown, time.Now())
+	}
+	span.From(s.sources...)
+	span.Generated(string(s.Agent.Runner), s.out.Spent.InputTokens, s.out.Spent.OutputTokens)
+	span.End(s.out.Text, err)
+	switch end.Outcome = s.out; {
+	case ctx.Err() != nil:
+		return end, context.Cause(ctx)
+	case err != nil && !isWaiting(err):
+		end.Failure, end.Kind, err = err.Error(), fault.KindOf(err), nil
+	}
+	return end, err
+}
+
+func (c *shift) opening(ctx context.Context) (string, error) {
+	if err := c.listen(ctx); err != nil {
+		return "", err
+	}
+	return c.outbound(ctx, paragraphs(c.definition(), "The team's tools, escalate among them, are on the MCP server "+acp.ToolServer+".", c.pending))
+}
+
+// unreadable returns the files that policy keeps from the agent. A coding agent reads without asking.
+func (s *sitting) unreadable() []string {
+	if s.post.Policy().Empty() {
+		return nil
+	}
+	files, _ := s.project().Tree.Files() // it still gives those that could be listed
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return s.mayRead(team.ReadFile, file) })
+}
+
+// run starts the agent, prompts it until nothing is left to say, and ends it.
+func (c *shift) run(ctx context.Context, words string) error {
+	loan, err := c.lend(ctx)
+	if err != nil {
+		return err
+	}
+	defer loan.Close()
+	defer close(c.over)
+	if c.session, err = c.start(ctx, loan); err != nil {
+		return err
+	}
+	defer c.session.Close()
+	for {
+		c.pending, c.due, c.urgent = "", false, false
+		if err := c.prompt(ctx, words); err != nil || c.stopping {
+			return err
+		}
+		if !c.due && !c.answersAgain() {
+			return nil
+		}
+		if words, err = c.outbound(ctx, paragraphs(c.pending, "When you have finished, give your whole reply for the team.")); err != nil {
+			return err
+		}
+	}
+}
+
+// answersAgain reports whether the agent's answer is out of form, and it has another try.
+func (c *shift) answersAgain() bool {
+	if c.form == nil {
+		return false
+	}
+	err := c.form.fit(c.out.Text)
+	if c.misfits++; err == nil || c.misfits == mostMisfits {
+		return false
+	}
+	c.pending = paragraphs(c.pending, misfit(err))
+	return true
+}
+
+func (c *shift) start(ctx context.Context, loan *mcptools.Loan) (*acp.Session, error) {
+	program, known := acp.Named(string(c.Agent.Runner))
+	if !known {
+		return nil, fault.Invalid.Errorf("no runner is called %q", c.Agent.Runner)
+	}
+	all, err := loadSettings(c.Project)
+	if err != nil {
+		return nil, err
+	}
+	endpoint, _ := endpointIn(all.Agents, string(c.Agent.Runner))
+	if len(endpoint.Command) > 0 {
+		program.Command = endpoint.Command
+	}
+	env := environmentFor(c.Project, endpoint)
+	if parent := trace.Parent(ctx); parent != "" {
+		env = append(env, trace.Variable+"="+parent)
+	}
+	return acp.Start(ctx, program, acp.Setting{Dir: c.Project.Root, Env: env, ToolsURL: loan.URL, ToolsKey: loan.Key})
+}
+
+// lend offers the agent its tools, but for those of which it has its own.
+func (c *shift) lend(ctx context.Context) (*mcptools.Loan, error) {
+	tools, err := c.equip(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var offered []mcptools.Tool
+	for _, t := range tools {
+		if t.Name == team.TakeNote || t.Name == team.AskPerson || !slices.Contains(team.OwnTools(), t.Name) {
+			offered, c.lent = append(offered, mcptools.Tool{Name: t.Name, Summary: t.Description, Input: t.Parameters}), append(c.lent, t.Name)
+		}
+	}
+	return mcptools.Lend(offered, func(tool string, arguments json.RawMessage) mcptools.Result {
+		if len(arguments) == 0 {
+			arguments = json.RawMessage("{}")
+		}
+		result := make(chan mcptools.Result, 1)
+		select {
+		case c.loans <- loanCall{llm.ToolCall{Name: tool, Arguments: arguments}, result}:
+			return <-result
+		case <-c.over:
+			return mcptools.Result{Text: "The turn is over.", Failed: true}
+		}
+	})
+}
+
+// outbound passes words for the agent through the egress checkpoint.
+func (c *shift) outbound(ctx context.Context, words string) (string, error) {
+	return c.post.Pass(ctx, policy.Action{Checkpoint: policy.Egress, Endpoint: c.post.Endpoint, Reads: c.sources, Text: words})
+}
+
+// listen adds what is new in the agent's context to what it has yet to be told.
+func (c *shift) listen(ctx context.Context) error {
+	n, err := c.news(ctx)
+	c.hear(n)
+	c.pending, c.due = paragraphs(c.pending, n.Text), c.due || n.pressing
+	return err
+}
+
+// report loses nothing that counts if it fails: the run's state is in the journal.
+func (c *shift) report(ctx context.Context, key, line string) {
+	_ = c.Desk.Report(ctx, c.key(key), line)
+}
