@@ -60,3 +60,6 @@ func (e *Entry) Merge(part Entry) {
 	}
 	maps.Copy(e.Attributes, part.Attributes)
 }
+
+// ItsKind returns the span's own kind, or else that of its layer.
+func (e *Entry) ItsKind() Kind { return cmp.Or(e.Kind, e.Layer.kind()) }

@@ -38,8 +38,8 @@ const (
 	Retriever  Kind = "retriever"
 )
 
-// Kind returns the kind of a span of this layer, unless the span says otherwise.
-func (l Layer) Kind() Kind {
+// kind returns the kind of a span of this layer, unless the span says otherwise.
+func (l Layer) kind() Kind {
 	switch l {
 	case ToolWait:
 		return Tool

@@ -38,6 +38,15 @@ func Without(ctx context.Context) context.Context {
 	return context.WithValue(ctx, spanKey{}, (*Span)(nil))
 }
 
+// AtRoot returns a context whose spans go directly under the trace's root, for work that outlasts the span in ctx.
+func AtRoot(ctx context.Context) context.Context {
+	s := current(ctx)
+	for s != nil && s.parent != nil {
+		s = s.parent
+	}
+	return context.WithValue(ctx, spanKey{}, s)
+}
+
 // Start opens a span under the one in ctx.
 func Start(ctx context.Context, layer Layer, name string, input any) (context.Context, *Span) {
 	parent := current(ctx)

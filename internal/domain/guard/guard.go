@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"abumi/internal/adapter/client"
+	"abumi/internal/adapter/trace"
 	"abumi/internal/base/process"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/shell"
@@ -29,6 +30,7 @@ type Guard struct {
 	key   string           // names the conversation
 	talk  *conversation    // nil until it is recalled
 	sites map[string]*site // by root; nil for a project that is not guarded
+	here  *site            // that of the event's folder, or nil
 
 	script  func() shell.Script // the event's shell command
 	helpers sync.WaitGroup
@@ -45,9 +47,14 @@ func New(host *project.Host, event client.Event) *Guard {
 }
 
 // Run handles the event. Outside a project with a record it does nothing.
-func (g *Guard) Run(ctx context.Context) {
+func (g *Guard) Run(ctx context.Context) { g.traced(ctx, g.run) }
+
+func (g *Guard) run(ctx context.Context) {
 	defer g.finish()
+	_, opening := trace.Start(ctx, trace.Setup, "open the project", nil)
 	here := g.siteOf(ctx, g.event.Dir)
+	opening.End("opened", nil)
+	g.here = here
 	if g.event.Moment != client.BeforeTool {
 		g.recall()
 	}

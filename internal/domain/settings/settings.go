@@ -35,6 +35,7 @@ type Settings struct {
 	Agents      yamlfile.Map[Endpoint] `yaml:"agents" doc:"How to start each coding agent over ACP, and where its model is."`
 	Webhooks    yamlfile.Map[Endpoint] `yaml:"webhooks" doc:"Addresses that are told when a question waits for a person."`
 	Policy      policy.Layer           `yaml:"policy" doc:"What holds in every project."`
+	Traces      Tracing                `yaml:"traces" doc:"Whether traces are kept, and how many."`
 }
 
 // Endpoint is somewhere that text may go.

@@ -1,0 +1,22 @@
+package store
+
+import (
+	"crypto/cipher"
+	"crypto/hkdf"
+	"crypto/sha256"
+	"path/filepath"
+)
+
+// OutsideCipher returns a cipher under the user's key for files that wait to go into the store,
+// without opening the database. Until the store has been made, the error may be [io/fs.ErrNotExist].
+func OutsideCipher(home, key string) (cipher.AEAD, error) {
+	userKey, err := keySource{given: key, file: filepath.Join(home, "key")}.read()
+	if err != nil {
+		return nil, err
+	}
+	derived, err := hkdf.Expand(sha256.New, userKey, "abumi outside", keySize)
+	if err != nil {
+		return nil, err
+	}
+	return newCipher(derived)
+}
