@@ -1,0 +1,158 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"abumi/internal/adapter/store"
+	"abumi/internal/base/fault"
+	"abumi/internal/base/text"
+	"abumi/internal/domain/project"
+	"abumi/internal/domain/run/worktree"
+)
+
+// Place returns the folder and the branch of the run's worktree, or of a step's that works beside others.
+func (s *State) Place(h *project.Host, step string) (dir, branch string) {
+	suffix := ""
+	if i := slices.IndexFunc(s.Steps(), func(l Lane) bool { return l.ID == step }); i >= 0 {
+		suffix = fmt.Sprint("-step", i+1)
+	}
+	home, _ := h.Home() // the store has been opened, so there is one
+	return filepath.Join(project.RealPath(home), "runs", s.ID+suffix), s.Branch + suffix
+}
+
+// Cloned reports whether the project is a server's own clone, from which a merge is pushed.
+func Cloned(p *project.Project) bool {
+	home, err := p.Home()
+	return err == nil && strings.HasPrefix(p.Root, project.RealPath(home)+string(filepath.Separator))
+}
+
+// Keep puts a commit in the store, as far as the known ones lack it, so that any machine can go on from it.
+func (s *State) Keep(ctx context.Context, p *project.Project, commit string, known ...string) error {
+	if known = append(known, s.Base); slices.Contains(known, commit) {
+		return nil
+	}
+	pack, err := worktree.Of(p.Git).Pack(ctx, commit, known...)
+	if err != nil {
+		return err
+	}
+	db, err := p.Store(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = db.Exec(ctx, `INSERT INTO run_packs (project, run, tip, sealed) VALUES ($1, $2, $3, $4) ON CONFLICT (run, tip) DO NOTHING`,
+		db.ID, s.ID, commit, db.SealBytes(pack))
+	return err
+}
+
+// Fetch brings the run's commits into the project's repository, if it lacks any.
+func (s *State) Fetch(ctx context.Context, p *project.Project) error {
+	if p.Git == nil {
+		return outsideGit(p)
+	}
+	g := worktree.Of(p.Git)
+	lacks := func(commit string) bool { found, _ := g.Resolve(ctx, commit); return found == "" }
+	if lacks(s.Base) || s.Merged != "" && lacks(s.Merged) {
+		if err := g.Fetch(ctx, s.Into); err != nil || lacks(s.Base) {
+			return fault.Unavailable.Errorf("%s lacks the commit %.12s, from which run %s started: fetch it, or work in the clone that has it", p.Root, s.Base, s.ID)
+		}
+	}
+	db, err := p.Store(ctx)
+	if err != nil {
+		return err
+	}
+	tips, err := store.Collect(ctx, db.Store, store.Column[string], `SELECT tip FROM run_packs WHERE project = $1 AND run = $2`, db.ID, s.ID)
+	for i := 0; i < len(tips) && err == nil; i++ {
+		if lacks(tips[i]) {
+			err = s.unpack(ctx, db, g, tips[i])
+		}
+	}
+	return err
+}
+
+func (s *State) unpack(ctx context.Context, db store.Project, g worktree.Git, tip string) error {
+	found, err := store.Collect(ctx, db.Store, store.Column[[]byte], `SELECT sealed FROM run_packs WHERE project = $1 AND run = $2 AND tip = $3`, db.ID, s.ID, tip)
+	if len(found) == 0 {
+		return err
+	}
+	pack, err := db.UnsealBytes(found[0])
+	if err != nil {
+		return err
+	}
+	return g.Unpack(ctx, pack)
+}
+
+// Diff is what a run has changed.
+type Diff struct {
+	Base   string          `json:"base"`
+	Commit string          `json:"commit"`
+	Files  []worktree.File `json:"files"`
+	Patch  string          `json:"patch"`
+	Cut    bool            `json:"cut,omitempty" jsonschema:"The patch is longer than 1 MB, and this is its start."`
+}
+
+const maxPatch = 1 << 20
+
+// Diff returns what is on offer, or else all that has been committed so far.
+func (s *State) Diff(ctx context.Context, p *project.Project) (*Diff, error) {
+	if err := s.Fetch(ctx, p); err != nil {
+		return nil, err
+	}
+	commit := s.Offer
+	if commit == "" {
+		commit = s.Tip
+		for i := range s.Steps() {
+			if later := s.Lanes[i].Commit; later != "" {
+				if ahead, _ := worktree.Of(p.Git).Contains(ctx, later, commit); ahead {
+					commit = later
+				}
+			}
+		}
+	}
+	return s.Between(ctx, p, s.Base, commit)
+}
+
+// Between returns the run's work between two commits.
+func (s *State) Between(ctx context.Context, p *project.Project, from, to string) (d *Diff, err error) {
+	g, own := worktree.Of(p.Git), worktree.Literally(",exclude", s.Carried...)
+	d = &Diff{Base: from, Commit: to}
+	if d.Files, err = g.Changed(ctx, from, to, own...); err == nil {
+		d.Patch, d.Cut, err = g.Patch(ctx, from, to, maxPatch, own...)
+	}
+	return d, err
+}
+
+// Stat words the files that changed.
+func (d *Diff) Stat() []string {
+	const most = 200
+	var lines []string
+	for _, f := range d.Files[:min(len(d.Files), most)] {
+		lines = append(lines, fmt.Sprintf("%s +%d -%d", f.Path, f.Added, f.Removed))
+	}
+	if len(d.Files) > most {
+		lines = append(lines, "and "+text.Count(len(d.Files)-most, "more file"))
+	}
+	return lines
+}
+
+// Markdown gives the patch.
+func (d *Diff) Markdown() string {
+	var page text.Page
+	if len(d.Files) == 0 {
+		page.Paragraph("No file has changed.")
+		return page.String()
+	}
+	page.List("Changes", d.Stat())
+	page.Append(text.Fence("diff", d.Patch))
+	if d.Cut {
+		page.Paragraph(fmt.Sprintf("The patch is cut short. All of it: `git diff %s %s`.", d.Base, d.Commit))
+	}
+	return page.String()
+}
+
+func outsideGit(p *project.Project) error {
+	return fault.Invalid.Errorf("%s is not in a git repository, and a team works on a branch: run `git init` and make a commit", p.Root)
+}
