@@ -11,11 +11,11 @@ interface Operations {
   };
   start_work_session: {
     input: { agentName?: string; elements?: Array<string>; exclusive?: boolean; files?: Array<string>; projectId?: string; task: string };
-    output: { advice: string; conflicts: Array<{ agentName: string; branch?: string; element: string; exclusive: boolean; heartbeatAt: string; sessionId: string; task: string }>; decisions: Array<{ id: string; path: string; status: string; summary?: string; title: string }>; elements: Array<{ code: Array<string>; description?: string; id: string; kind: string; name: string; owners?: Array<string> }>; files: Array<string>; gate: "allow" | "warn" | "deny"; leases: Array<string>; memories: Array<{ author: string; byPerson?: boolean; content: string; date: string; elements?: Array<string>; id: string; kind: string; marks?: Array<string>; title?: string }>; notices?: Array<string>; omitted?: { decisions?: number; elements?: number; memories?: number; rules?: number }; reasons: Array<string>; rules: Array<{ adr?: string; fix?: string; name: string; severity: "critical" | "high" | "medium" | "low"; statement: string }>; sessionId: string };
+    output: { advice: string; conflicts: Array<{ agentName: string; branch?: string; element: string; exclusive: boolean; heartbeatAt: string; owner?: string; sessionId: string; task: string }>; decisions: Array<{ id: string; path: string; status: string; summary?: string; title: string }>; elements: Array<{ code: Array<string>; description?: string; id: string; kind: string; name: string; owners?: Array<string> }>; files: Array<string>; gate: "allow" | "warn" | "deny"; leases: Array<string>; memories: Array<{ author: string; byPerson?: boolean; content: string; date: string; elements?: Array<string>; id: string; kind: string; marks?: Array<string>; title?: string }>; notices?: Array<string>; omitted?: { decisions?: number; elements?: number; memories?: number; rules?: number }; reasons: Array<string>; rules: Array<{ adr?: string; fix?: string; name: string; severity: "critical" | "high" | "medium" | "low"; statement: string }>; sessionId: string };
   };
   heartbeat_work_session: {
     input: { projectId?: string; sessionId: string };
-    output: { caution?: string; changes: Array<string>; conflicts: Array<{ agentName: string; branch?: string; element: string; exclusive: boolean; heartbeatAt: string; sessionId: string; task: string }>; expiresAt: string; leases: Array<string>; memories: Array<{ author: string; byPerson?: boolean; content: string; date: string; elements?: Array<string>; id: string; kind: string; marks?: Array<string>; title?: string }>; sessionId: string };
+    output: { caution?: string; changes: Array<string>; conflicts: Array<{ agentName: string; branch?: string; element: string; exclusive: boolean; heartbeatAt: string; owner?: string; sessionId: string; task: string }>; expiresAt: string; leases: Array<string>; memories: Array<{ author: string; byPerson?: boolean; content: string; date: string; elements?: Array<string>; id: string; kind: string; marks?: Array<string>; title?: string }>; sessionId: string };
   };
   finish_work_session: {
     input: { createChangeRequest?: boolean; decisions?: Array<string>; followUps?: Array<string>; projectId?: string; sessionId: string; summary: string; usedMemories?: Array<string> };
@@ -23,11 +23,11 @@ interface Operations {
   };
   list_work_sessions: {
     input: { activeOnly?: boolean; projectId?: string };
-    output: { sessions: Array<{ agentName: string; branch?: string; commit?: string; elements: Array<string>; endedAt?: string; exclusive: boolean; gate: "allow" | "warn" | "deny"; heartbeatAt: string; id: string; implicit?: boolean; leases: Array<string>; report?: { changeRequest?: string; followUps?: Array<string>; memories?: Array<string>; summary: string }; startedAt: string; status: "active" | "finished" | "cancelled" | "expired" | "released" | "denied"; task: string; worktree: string }> };
+    output: { sessions: Array<{ agentName: string; branch?: string; commit?: string; elements: Array<string>; endedAt?: string; exclusive: boolean; gate: "allow" | "warn" | "deny"; heartbeatAt: string; id: string; implicit?: boolean; leases: Array<string>; owner?: string; report?: { changeRequest?: string; followUps?: Array<string>; memories?: Array<string>; summary: string }; startedAt: string; status: "active" | "finished" | "cancelled" | "expired" | "released" | "denied"; task: string; worktree: string }> };
   };
   cancel_work_session: {
     input: { projectId?: string; sessionId: string };
-    output: { sessions: Array<{ agentName: string; branch?: string; commit?: string; elements: Array<string>; endedAt?: string; exclusive: boolean; gate: "allow" | "warn" | "deny"; heartbeatAt: string; id: string; implicit?: boolean; leases: Array<string>; report?: { changeRequest?: string; followUps?: Array<string>; memories?: Array<string>; summary: string }; startedAt: string; status: "active" | "finished" | "cancelled" | "expired" | "released" | "denied"; task: string; worktree: string }> };
+    output: { sessions: Array<{ agentName: string; branch?: string; commit?: string; elements: Array<string>; endedAt?: string; exclusive: boolean; gate: "allow" | "warn" | "deny"; heartbeatAt: string; id: string; implicit?: boolean; leases: Array<string>; owner?: string; report?: { changeRequest?: string; followUps?: Array<string>; memories?: Array<string>; summary: string }; startedAt: string; status: "active" | "finished" | "cancelled" | "expired" | "released" | "denied"; task: string; worktree: string }> };
   };
   run_conformance_check: {
     input: { files?: Array<{ content?: string; delete?: boolean; path: string }>; projectId?: string };
@@ -43,7 +43,7 @@ interface Operations {
   };
   impact_of: {
     input: { base?: string; branch?: string; element?: string; files?: Array<string>; projectId?: string; sessionId?: string };
-    output: { decisions: Array<{ ground: string; id: string; path: string; status: string; summary?: string; title: string }>; dependents: Array<{ distance: number; id: string; owners?: Array<string>; path: Array<string>; via?: Array<string> }>; elements: Array<string>; files: Array<string>; importers: Array<string>; notices?: Array<string>; omitted?: Record<string, number>; owners: Array<string>; rules: Array<{ adr?: string; fix?: string; name: string; severity: "critical" | "high" | "medium" | "low"; statement: string }>; sessions: Array<{ agentName: string; branch?: string; element: string; exclusive: boolean; heartbeatAt: string; sessionId: string; task: string }>; tests: Array<string> };
+    output: { decisions: Array<{ ground: string; id: string; path: string; status: string; summary?: string; title: string }>; dependents: Array<{ distance: number; id: string; owners?: Array<string>; path: Array<string>; via?: Array<string> }>; elements: Array<string>; files: Array<string>; importers: Array<string>; notices?: Array<string>; omitted?: Record<string, number>; owners: Array<string>; rules: Array<{ adr?: string; fix?: string; name: string; severity: "critical" | "high" | "medium" | "low"; statement: string }>; sessions: Array<{ agentName: string; branch?: string; element: string; exclusive: boolean; heartbeatAt: string; owner?: string; sessionId: string; task: string }>; tests: Array<string> };
   };
   explain_file: {
     input: { file: string; projectId?: string };
@@ -156,5 +156,93 @@ interface Operations {
   list_rules: {
     input: { element?: string; projectId?: string };
     output: { rules: Array<{ adr?: string; fix?: string; name: string; severity: "critical" | "high" | "medium" | "low"; statement: string }> };
+  };
+  get_phase_state: {
+    input: { projectId?: string; runId?: string };
+    output: { goal?: string; history: Array<{ at: string; by: string; note?: string; phase: string }>; later: Array<string>; phase: string; runId?: string };
+  };
+  set_phase_state: {
+    input: { note?: string; phase: string; projectId?: string; runId?: string };
+    output: { goal?: string; history: Array<{ at: string; by: string; note?: string; phase: string }>; later: Array<string>; phase: string; runId?: string };
+  };
+  get_context_for_phase: {
+    input: { projectId?: string; runId?: string };
+    output: { documents: Array<{ path: string; section?: string; text: string }>; goal?: string; missing?: Array<string>; phase: string; runId?: string; tooLong?: Array<string> };
+  };
+  list_teams: {
+    input: { projectId?: string };
+    output: { teams: Array<{ broken?: boolean; commands: Array<string>; description?: string; digest: string; file?: string; name: string; steps: Array<string> }> };
+  };
+  check_team: {
+    input: { projectId?: string; team?: string };
+    output: { teams: Array<{ items: Array<{ advice: Array<{ column?: number; file: string; fix?: string; line: number; message: string }>; point: string; problems: Array<{ column?: number; file: string; fix?: string; line: number; message: string }> }>; team: string }> };
+  };
+  explain_team: {
+    input: { projectId?: string; team: string };
+    output: { agents: Array<{ forbidden: Array<string>; live: Array<string>; name: string; reads: Array<string>; role: string; runner: string; tools: Array<string> }>; context: Array<{ layer: "project" | "task" | "live"; name: string }>; steps: Array<string>; team: string; tools: Array<{ errors: Array<string>; forbidden: Array<string>; input: string; live: Array<string>; name: string; output: string; required: Array<string>; server?: string }> };
+  };
+  trust_team: {
+    input: { digest?: string; projectId?: string; revoke?: boolean; team: string };
+    output: { team: { broken?: boolean; commands: Array<string>; description?: string; digest: string; file?: string; name: string; steps: Array<string> }; trusted: boolean };
+  };
+  find_anything: {
+    input: { projectId?: string; query: string };
+    output: { hits: Array<{ detail: string; id: string; kind: "element" | "decision" | "rule" | "run" | "memory"; title: string }> };
+  };
+  get_inbox: {
+    input: { projectId?: string };
+    output: { changeRequests: Array<{ author: string; branch?: string; createdAt: string; id: string; operations: number; source: "proposal" | "session" | "drift" | "commits" | "alerts"; status: "draft" | "approved" | "rejected" | "replaced"; title: string; verdict?: { at: string; branch?: string; by: string; commit?: string; reason?: string } }>; counting?: boolean; memories: Array<{ author: string; createdAt: string; elements: Array<string>; id: string; kind: string; opening: string; reasons: Array<string>; state: string; title?: string; trust: "verified" | "fresh" | "aging" | "stale" | "ignored" | "suspect" | "past" }>; memoryCount: number; questions: Array<{ answer?: { at: string; by: string; note?: string; option: string }; askedAt: string; asker: string; context?: string; id: string; kind: "escalation" | "gate" | "merge" | "policy"; options: Array<{ meaning: string; name: string }>; runId?: string; status: "open" | "answered" | "withdrawn"; title: string }>; recommendations: Array<{ kind: "earlier-gate" | "block"; message: string; rule: string }>; total: number };
+  };
+  get_work_session: {
+    input: { projectId?: string; sessionId: string };
+    output: { sessions: Array<{ agentName: string; branch?: string; commit?: string; elements: Array<string>; endedAt?: string; exclusive: boolean; gate: "allow" | "warn" | "deny"; heartbeatAt: string; id: string; implicit?: boolean; leases: Array<string>; owner?: string; report?: { changeRequest?: string; followUps?: Array<string>; memories?: Array<string>; summary: string }; startedAt: string; status: "active" | "finished" | "cancelled" | "expired" | "released" | "denied"; task: string; worktree: string }> };
+  };
+  browse_memories: {
+    input: { element?: string; from?: number; limit?: number; projectId?: string; query?: string; tray?: "all" | "review" | "ignored" | "stale" | "verified" | "past" | "note" | "convention" | "pitfall" | "outcome" | "decision" };
+    output: { counting?: boolean; counts: Record<string, number>; memories: Array<{ author: string; createdAt: string; elements: Array<string>; id: string; kind: string; opening: string; reasons: Array<string>; state: string; title?: string; trust: "verified" | "fresh" | "aging" | "stale" | "ignored" | "suspect" | "past" }>; notice?: string; total: number };
+  };
+  get_memory: {
+    input: { memory: string; projectId?: string };
+    output: { advice: Array<string>; body: Array<{ depth: number; id?: string; kind: "text" | "break" | "code" | "emphasis" | "strong" | "struck" | "link" | "paragraph" | "heading" | "quote" | "bullets" | "numbers" | "item" | "listing" | "rule" | "table" | "head" | "row" | "cell"; number?: number; text?: string; to?: "web" | "memory" | "element" | "adr" | "pending" }>; caution: string; history: Array<{ action: string; at: string; by: string; content?: string; title?: string }>; memory: { author: string; backlinks?: Array<{ id?: string; target: string; to: "memory" | "element" | "adr" | "pending" }>; branch?: string; byPerson?: boolean; citations?: number; citedAt?: string; commit?: string; confirmations?: number; confirmedAt?: string; content: string; createdAt: string; editedBy?: string; elements?: Array<string>; elsewhere?: string; files?: Array<string>; freshness?: number; grounds?: { appliesTo?: string; evidence?: Array<string>; objections?: Array<{ answer?: string; text: string }>; sources?: Array<string>; unverified?: Array<{ answer?: string; text: string }> }; id: string; ignored?: boolean; keywords?: Array<string>; kind: string; links?: Array<{ id?: string; target: string; to: "memory" | "element" | "adr" | "pending" }>; loose?: boolean; score?: number; sessionId?: string; state: string; supersededBy?: string; supersedes?: Array<string>; title: string; verified?: { at: string; by: string }; verify?: string; via?: string }; missing: Array<string>; served: number; trust: "verified" | "fresh" | "aging" | "stale" | "ignored" | "suspect" | "past" };
+  };
+  get_memory_coverage: {
+    input: { projectId?: string };
+    output: { cells: Array<{ fresh?: number; gone?: boolean; id: string; inside?: number; memories: number; name: string; suspect?: number }>; counting?: boolean; project: number };
+  };
+  get_memory_web: {
+    input: { around?: string; projectId?: string };
+    output: { counting?: boolean; edges: Array<{ from: string; id?: string; supersedes?: boolean; target: string; to: "memory" | "element" | "adr" | "pending" }>; memories: Array<{ author: string; createdAt: string; elements: Array<string>; id: string; kind: string; opening: string; reasons: Array<string>; state: string; title?: string; trust: "verified" | "fresh" | "aging" | "stale" | "ignored" | "suspect" | "past" }>; partial?: boolean };
+  };
+  get_decision: {
+    input: { id: string; path: string; projectId?: string };
+    output: { amendedBy: Array<{ id: string; path: string }>; amends: Array<{ id: string; path: string }>; body: Array<{ depth: number; id?: string; kind: "text" | "break" | "code" | "emphasis" | "strong" | "struck" | "link" | "paragraph" | "heading" | "quote" | "bullets" | "numbers" | "item" | "listing" | "rule" | "table" | "head" | "row" | "cell"; number?: number; text?: string; to?: "web" | "memory" | "element" | "adr" | "pending" }>; id: string; path: string; rules: Array<string>; supersededBy: Array<{ id: string; path: string }>; supersedes: Array<{ id: string; path: string }> };
+  };
+  get_rule_verdicts: {
+    input: { projectId?: string };
+    output: { rules: Record<string, { baseline: Array<{ fixed?: boolean; subject: string; where: string }>; baselineCount: number; findingCount: number; findings: Array<{ chain?: Array<{ column?: number; file: string; imports: string; line: number }>; column?: number; file: string; fix: string; line: number; message: string; rule: string; severity: string; why?: string }> }> };
+  };
+  get_alert_year: {
+    input: { projectId?: string };
+    output: { months: Array<{ blocks: number; month: string; personSteppedIn: number; resolvedAlone: number; warnings: number }> };
+  };
+  list_projects: {
+    input: { projectId?: string };
+    output: { projects: Array<{ branch?: string; changedAt?: string; commit?: string; hosted: boolean; id: string; name: string; problem?: string; source: string }> };
+  };
+  whoami: {
+    input: { projectId?: string };
+    output: { keyId: string; owner: string; projects: Array<{ branch?: string; changedAt?: string; commit?: string; hosted: boolean; id: string; name: string; problem?: string; source: string }>; scope: "read" | "write" | "review" | "admin" };
+  };
+  create_key: {
+    input: { expires?: string; name?: string; owner?: string; projectId?: string; projects?: Array<string>; scope: "read" | "write" | "review" | "admin" };
+    output: { createdAt: string; expiresAt?: string; id: string; key: string; name?: string; owner: string; projects: Array<string>; revokedAt?: string; scope: "read" | "write" | "review" | "admin" };
+  };
+  list_keys: {
+    input: { projectId?: string };
+    output: { keys: Array<{ createdAt: string; expiresAt?: string; id: string; name?: string; owner: string; projects: Array<string>; revokedAt?: string; scope: "read" | "write" | "review" | "admin" }> };
+  };
+  revoke_key: {
+    input: { id: string; projectId?: string };
+    output: { createdAt: string; expiresAt?: string; id: string; name?: string; owner: string; projects: Array<string>; revokedAt?: string; scope: "read" | "write" | "review" | "admin" };
   };
 }

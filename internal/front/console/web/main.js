@@ -2,6 +2,7 @@ import { redraw, start } from "./lib/dom.js";
 import { followLinks } from "./lib/router.js";
 import { app } from "./shell/app.js";
 import { listenToKeys } from "./shell/keys.js";
+import { openPalette } from "./shell/palette.js";
 import { useLink } from "./shell/signin.js";
 import { applyTheme } from "./shell/theme.js";
 
@@ -9,6 +10,6 @@ applyTheme();
 await useLink();
 addEventListener("hashchange", async () => (await useLink()) && location.reload());
 followLinks();
-listenToKeys(() => {});
+listenToKeys(openPalette);
 start(document.getElementById("app") ?? document.body, app);
 setInterval(redraw, 5000); // times such as "3m ago" move on

@@ -58,6 +58,7 @@ async function load(entry) {
     const json = JSON.stringify(data);
     if (json !== entry.json) Object.assign(entry, { data, json });
     entry.error = undefined;
+    if (data instanceof Object && "counting" in data) setTimeout(() => expire(entry), 700); // no event says when the server has finished
   } catch (error) {
     const passing = error instanceof Failure && ["unavailable", "busy"].includes(error.kind);
     if (passing) setTimeout(() => expire(entry), 3000);

@@ -12,7 +12,7 @@ export const number = (n) => String(Math.round(n)).replace(/\B(?=(\d{3})+$)/g, "
 export const count = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
 
 /** @param {string} word */
-export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
+export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
 
 /** @type {Array<[string, number]>} */
 const UNITS = [

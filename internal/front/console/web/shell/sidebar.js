@@ -2,14 +2,17 @@
 
 import { projects, whoami } from "../lib/account.js";
 import { server } from "../lib/api.js";
+import { read } from "../lib/data.js";
 import { h } from "../lib/dom.js";
+import { number } from "../lib/format.js";
 import { connection } from "../lib/live.js";
 import { go, href, route } from "../lib/router.js";
-import { PAGES } from "../pages/index.js";
+import { INBOX_TOPICS, PAGES } from "../pages/index.js";
 import { button } from "../ui/controls.js";
 import { icon } from "../ui/icon.js";
 import { act } from "../ui/toast.js";
 import { openHelp } from "./keys.js";
+import { openPalette } from "./palette.js";
 import { signOut } from "./signin.js";
 import { switchTheme } from "./theme.js";
 
@@ -31,7 +34,7 @@ export function sidebar() {
       switcher(),
       h("button.button.quiet.square.menu", { type: "button", "aria-label": "Menu", "aria-expanded": unfolded, onclick: toggle }, icon("menu")),
     ),
-    h(".drawer", { onclick: fold }, h("nav.pages", { "aria-label": "Pages" }, PAGES.map(pageLink)), foot()),
+    h(".drawer", { onclick: fold }, finder(), h("nav.pages", { "aria-label": "Pages" }, PAGES.map(pageLink)), foot()),
   );
 }
 
@@ -50,9 +53,20 @@ function switcher() {
   );
 }
 
+function finder() {
+  return h("button.button.find", { type: "button", onclick: openPalette }, icon("search"), "Find…", h("kbd", "Ctrl K"));
+}
+
 /** @param {import("../pages/index.js").Page} page */
 function pageLink(page) {
-  return h("a", { href: href([page.name]), "aria-current": page.name === route().page && "page" }, icon(page.icon), page.title);
+  const waiting = page.name === "inbox" && server.project ? read("get_inbox", {}, INBOX_TOPICS).data?.total : 0;
+  return h(
+    "a",
+    { href: href([page.name]), "aria-current": page.name === route().page && "page" },
+    icon(page.icon),
+    page.title,
+    !!waiting && h("span.count", number(waiting)),
+  );
 }
 
 function foot() {

@@ -15,18 +15,24 @@ export const sheet = (key, ...content) => h(".sheet", { key, tabindex: 0 }, h(".
 
 /**
  * A list beside the thing that is open. A phone shows one or the other.
- * @param {View} list @param {{key: string, back: string, view: View} | undefined} open @param {View} [otherwise]
+ * @param {View} list
+ * @param {{key: string, back?: string, view: View} | undefined} open without a way back, it is shown only where there is room for both
+ * @param {View} [otherwise] what stands beside the list while nothing is open
+ * @param {string | number} [listKey] a new one starts the list at the top
  */
-export function split(list, open, otherwise) {
-  const back =
-    open && h("a.button.quiet.back", { href: open.back, "aria-keyshortcuts": "Escape", "aria-label": "Back to the list" }, icon("left"), "Back");
+export function split(list, open, otherwise, listKey = offset()) {
   return h(
     ".split",
-    { class: [open && "open", !open && !otherwise && "single"] },
-    h(".list", list),
-    open ? h("article.detail", { key: open.key, tabindex: 0 }, h(".stack.wide", back, open.view)) : otherwise && h(".detail", otherwise),
+    { class: [!!open?.back && "open", !open && !otherwise && "single"] },
+    h(".list", { key: listKey }, list),
+    open
+      ? h("article.detail", { key: open.key, tabindex: 0 }, h(".stack.wide", open.back && backLink(open.back), open.view))
+      : otherwise && h(".detail", otherwise),
   );
 }
+
+/** @param {string} href */
+export const backLink = (href) => h("a.button.quiet.back", { href, "aria-keyshortcuts": "Escape" }, icon("left"), "Back");
 
 /**
  * A line of a list, which j and k reach.

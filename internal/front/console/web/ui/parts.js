@@ -11,6 +11,15 @@ import { icon } from "./icon.js";
 /** @param {View} text @param {Tone} [tone] @param {IconName} [mark] */
 export const badge = (text, tone = "plain", mark) => h("span.badge", { class: tone }, mark && icon(mark), text);
 
+/** A mark whose tone repeats what its label says. @param {IconName} mark @param {Tone} tone @param {string} label */
+export const toned = (mark, tone, label) => h("span.toned", { class: tone, role: "img", "aria-label": label, title: label }, icon(mark));
+
+/** The top of a thing that is open. @param {View} title @param {View} meta @param {View} [actions] */
+export const masthead = (title, meta, actions) => h("header.stack.tight", h("h2", title), h(".meta", meta), actions && h(".actions.spaced", actions));
+
+/** @param {View[] | undefined} items */
+export const bullets = (items = []) => items.length > 0 && h("ul", ...items.map((item) => h("li", item)));
+
 /** @param {string} at */
 export const time = (at) => h("time", { datetime: at, title: moment(at) }, ago(at));
 

@@ -1,0 +1,83 @@
+package overview
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"abumi/internal/base/fault"
+	"abumi/internal/base/text"
+	"abumi/internal/core/adr"
+	"abumi/internal/core/record"
+	"abumi/internal/domain/prose"
+)
+
+// DecisionRef names an ADR. It takes both, since numbers repeat and a file may hold several.
+type DecisionRef struct {
+	ID   string `json:"id"`
+	Path string `json:"path" jsonschema:"Empty where a link's target was not found."`
+}
+
+// Decision is an ADR's text, and what it changes or is changed by.
+type Decision struct {
+	DecisionRef
+	Body         []prose.Node  `json:"body" jsonschema:"Without the title."`
+	Supersedes   []DecisionRef `json:"supersedes"`
+	SupersededBy []DecisionRef `json:"supersededBy"`
+	Amends       []DecisionRef `json:"amends"`
+	AmendedBy    []DecisionRef `json:"amendedBy"`
+	Rules        []string      `json:"rules" jsonschema:"The names of those that cite it."`
+}
+
+// Markdown names the decision.
+func (d Decision) Markdown() string { return text.Line(d.ID + " (" + d.Path + ")") }
+
+// ReadDecision returns one ADR.
+func ReadDecision(rec *record.Record, ref DecisionRef) (Decision, error) {
+	all, err := rec.Decisions.All()
+	if err != nil {
+		return Decision{}, err
+	}
+	i := slices.IndexFunc(all, func(d *adr.Decision) bool { return d.ID == ref.ID && d.Path == ref.Path })
+	if i < 0 {
+		return Decision{}, fault.NotFound.Errorf("%q holds no decision %q: list_decisions gives their ids and paths", text.Clip(ref.Path, 200), text.Clip(ref.ID, 80))
+	}
+	found := all[i]
+	d := Decision{
+		DecisionRef: ref, Body: body(found, all),
+		Supersedes: refs(found.Supersedes), SupersededBy: refs(found.SupersededBy), Amends: refs(found.Amends), AmendedBy: refs(found.AmendedBy),
+	}
+	for _, r := range rec.Rules {
+		if cited, err := rec.Decisions.Find(r.ADR); r.ADR != "" && err == nil && cited.ID == ref.ID && cited.Path == ref.Path {
+			d.Rules = append(d.Rules, r.Name)
+		}
+	}
+	return d, nil
+}
+
+func refs(links []adr.Link) (refs []DecisionRef) {
+	for _, link := range links {
+		refs = append(refs, DecisionRef(link))
+	}
+	return refs
+}
+
+func body(d *adr.Decision, all []*adr.Decision) []prose.Node {
+	if !slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(path.Ext(d.Path))) {
+		return prose.Plain(d.Body)
+	}
+	nodes := prose.Parse(d.Body, func(link string) prose.Target {
+		file := path.Join(path.Dir(d.Path), link)
+		if slices.ContainsFunc(all, func(other *adr.Decision) bool { return other.Path == file }) {
+			return prose.Target{To: "adr", ID: file}
+		}
+		return prose.Target{}
+	})
+	if len(nodes) == 0 || nodes[0].Kind != "heading" || nodes[0].Number != 1 {
+		return nodes
+	}
+	for nodes = nodes[1:]; len(nodes) > 0 && nodes[0].Depth > 0; {
+		nodes = nodes[1:]
+	}
+	return nodes
+}
