@@ -97,7 +97,11 @@ function view() {
         onkeydown: (event) => steer(event, choices.length),
       }),
     ),
-    h(".palette-choices", { id: "choices", role: "listbox", "aria-label": "Results", "aria-busy": waiting, hidden: !choices.length }, choices.map(option)),
+    h(
+      ".palette-choices",
+      { id: "choices", role: "listbox", "aria-label": "Results", "aria-busy": waiting, hidden: !choices.length },
+      choices.map(option),
+    ),
     !choices.length && h("p.padded.soft", found?.error?.message ?? (waiting ? "Searching…" : "Nothing has that name.")),
   ];
 }

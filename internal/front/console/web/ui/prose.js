@@ -26,6 +26,7 @@ export function prose(parts) {
   let next = 0;
   /** @param {number} depth @param {Part} [parent] @returns {View[]} */
   const level = (depth, parent) => {
+    /** @type {View[]} */
     const views = [];
     for (let part = parts[next]; part && part.depth >= depth; part = parts[next]) {
       next++;

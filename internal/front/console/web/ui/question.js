@@ -17,7 +17,12 @@ export function answerForm({ id, options }, settled) {
     act(() => call("answer_question", { id, option: value("option"), note: value("note") }).then(settled), "Answered.");
   };
   const choices = options.map(({ name, meaning }) =>
-    h("label.option", h("input", { type: "radio", name: "option", value: name, required: true }), h("strong", capital(name)), h("span.soft", meaning)),
+    h(
+      "label.option",
+      h("input", { type: "radio", name: "option", value: name, required: true }),
+      h("strong", capital(name)),
+      h("span.soft", meaning),
+    ),
   );
   return h(
     "form.stack",

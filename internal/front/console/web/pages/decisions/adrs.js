@@ -31,7 +31,13 @@ function find(all, ref) {
 export function decisions(ref) {
   return loaded(read("list_decisions", {}, ["record"]), ({ decisions: all }) => {
     const [first] = all;
-    if (!first) return empty("decision", "No decisions yet", "ADRs stay where your team keeps them, such as docs/adr. Draft the first:", 'abumi adr new "TITLE"');
+    if (!first)
+      return empty(
+        "decision",
+        "No decisions yet",
+        "ADRs stay where your team keeps them, such as docs/adr. Draft the first:",
+        'abumi adr new "TITLE"',
+      );
     const chosen = ref ? find(all, ref) : first;
     const line = (/** @type {Decision} */ d) =>
       row({

@@ -18,7 +18,12 @@ const nameOf = (month) => `${NAMES[Number(month.slice(5)) - 1]} ${month.slice(0,
 export function alerts(asked) {
   return loaded(read("get_alert_year", {}, ["alerts"]), ({ months }) => {
     if (!asked && !months.some((m) => m.blocks + m.warnings)) {
-      return empty("rule", "No alerts in the last year", "Each write that the guard blocks or warns of is counted here, once an agent is wired.", "abumi setup");
+      return empty(
+        "rule",
+        "No alerts in the last year",
+        "Each write that the guard blocks or warns of is counted here, once an agent is wired.",
+        "abumi setup",
+      );
     }
     const month = asked || months.at(-1)?.month;
     return sheet("alerts", chart(months, month), loaded(read("get_alerts", { month }, ["alerts", "record"], { keep: true }), summary));
@@ -35,7 +40,13 @@ function chart(months, chosen) {
     const label = `${nameOf(month)}: ${count(blocks, "block")} and ${count(warnings, "warning")}`;
     return h(
       "a.chart-month",
-      { href: href(["decisions", "alerts", month]), title: label, "aria-label": label, "aria-current": month === chosen ? "true" : undefined, "data-row": true },
+      {
+        href: href(["decisions", "alerts", month]),
+        title: label,
+        "aria-label": label,
+        "aria-current": month === chosen ? "true" : undefined,
+        "data-row": true,
+      },
       h("span.count", number(blocks + warnings)),
       bar("warnings", warnings),
       bar("blocks", blocks),
@@ -66,7 +77,8 @@ function summary({ month, blocks, warnings, resolvedAlone, personSteppedIn, most
         ["A person stepped in", personSteppedIn],
       ]),
     ),
-    top.length > 0 && section("The top three", table("The top three", ["Rule", "Blocks", "Warnings", "Resolved by the agent", "A person stepped in"], top)),
+    top.length > 0 &&
+      section("The top three", table("The top three", ["Rule", "Blocks", "Warnings", "Resolved by the agent", "A person stepped in"], top)),
     advice.length > 0 && section("Recommendations", advice),
   ];
 }

@@ -14,13 +14,15 @@ import { badge, empty, facts, loaded, masthead, notice, section, table, toned } 
 /** @typedef {Output<"get_rule_verdicts">} Verdicts */
 
 /** @param {Verdicts} verdicts @param {string} name */
-const verdictOf = ({ rules }, name) => (Object.hasOwn(rules, name) && rules[name]) || { findings: [], findingCount: 0, baseline: [], baselineCount: 0 };
+const verdictOf = ({ rules }, name) =>
+  (Object.hasOwn(rules, name) && rules[name]) || { findings: [], findingCount: 0, baseline: [], baselineCount: 0 };
 
 /** @param {string} name */
 export function rules(name) {
   const verdicts = read("get_rule_verdicts", {}, ["record", "alerts"]);
   return loaded(read("list_rules", {}, ["record"]), ({ rules: all }) => {
-    if (!all.length) return empty("rule", "No rules yet", "Write them in .abumi/rules.yaml, and the guard holds every agent to them. Then try them:", "abumi check");
+    if (!all.length)
+      return empty("rule", "No rules yet", "Write them in .abumi/rules.yaml, and the guard holds every agent to them. Then try them:", "abumi check");
     const chosen = name ? all.find((rule) => rule.name === name) : all[0];
     const shown = all.filter((rule) => matchesSearch(rule.name, rule.statement, rule.severity));
     const lines = (/** @type {Rule[]} */ part) => part.map((rule) => line(rule, rule === chosen, verdicts.data));
@@ -34,7 +36,10 @@ export function rules(name) {
 function line(rule, current, verdicts) {
   const verdict = verdicts && verdictOf(verdicts, rule.name);
   const broken = !!verdict?.findingCount;
-  const standing = verdict && [broken ? count(verdict.findingCount, "finding") : "No findings", !!verdict.baselineCount && ` · ${number(verdict.baselineCount)} in the baseline`];
+  const standing = verdict && [
+    broken ? count(verdict.findingCount, "finding") : "No findings",
+    !!verdict.baselineCount && ` · ${number(verdict.baselineCount)} in the baseline`,
+  ];
   return row({
     key: rule.name,
     href: here({}, ["rules", rule.name]),
@@ -64,10 +69,15 @@ function detail(rule, verdicts) {
         cells: [h("code", where), h("code", subject), fixed ? badge("Fixed", "good", "check") : badge("Excused")],
       }));
       return [
-        section(heading("Findings", v.findings.length, v.findingCount), v.findingCount ? findings(v.findings) : notice("good", "Nothing new breaks this rule.")),
+        section(
+          heading("Findings", v.findings.length, v.findingCount),
+          v.findingCount ? findings(v.findings) : notice("good", "Nothing new breaks this rule."),
+        ),
         section(
           heading("Baseline", v.baseline.length, v.baselineCount),
-          excused.length ? table("Baseline", ["Where", "What", "State"], excused) : h("p.soft", "No old violation is excused. ", h("code", "abumi baseline create"), " accepts those there are."),
+          excused.length
+            ? table("Baseline", ["Where", "What", "State"], excused)
+            : h("p.soft", "No old violation is excused. ", h("code", "abumi baseline create"), " accepts those there are."),
         ),
       ];
     }),

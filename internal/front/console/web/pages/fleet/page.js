@@ -29,7 +29,12 @@ export function view({ path: [id], query }) {
 const opened = (sessionId) => loaded(read("get_work_session", { sessionId }, ["sessions"]), ({ sessions }) => sessions.map(detail));
 
 const nobody = () =>
-  empty("fleet", "No agent is at work", "Wire your coding agent in this repository. Its session appears here as soon as it starts a task.", "abumi setup");
+  empty(
+    "fleet",
+    "No agent is at work",
+    "Wire your coding agent in this repository. Its session appears here as soon as it starts a task.",
+    "abumi setup",
+  );
 
 /** @param {Session[]} sessions @param {boolean} quietOnly @param {string} [openID] */
 function board(sessions, quietOnly, openID) {

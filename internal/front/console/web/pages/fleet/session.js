@@ -48,12 +48,26 @@ export function card(session, current) {
   return h(
     "article.card.fleet-card",
     { key: id, class: [current && "current"] },
-    h(".heading", h("a.row-title", { href: here({}, [id]), "data-row": true, "aria-current": current ? "true" : undefined }, agentName), heartbeat(session)),
+    h(
+      ".heading",
+      h("a.row-title", { href: here({}, [id]), "data-row": true, "aria-current": current ? "true" : undefined }, agentName),
+      heartbeat(session),
+    ),
     h("p.fleet-task", task),
-    h(".actions", leases.slice(0, LEASES_ON_A_CARD).map(elementLink), more > 0 && h("span.count", `+${more}`), !leases.length && h("span.count", "No leases")),
+    h(
+      ".actions",
+      leases.slice(0, LEASES_ON_A_CARD).map(elementLink),
+      more > 0 && h("span.count", `+${more}`),
+      !leases.length && h("span.count", "No leases"),
+    ),
     h(
       ".heading.fleet-foot",
-      h(".meta", gate(session), exclusive && badge("Exclusive", "accent", "lock"), branch && h("span", icon("branch"), h("span.fleet-branch", branch))),
+      h(
+        ".meta",
+        gate(session),
+        exclusive && badge("Exclusive", "accent", "lock"),
+        branch && h("span", icon("branch"), h("span.fleet-branch", branch)),
+      ),
       cancel(session),
     ),
   );
@@ -68,7 +82,11 @@ export function detail(session) {
     masthead(
       session.agentName,
       [live ? heartbeat(session) : badge(session.status), gate(session), session.exclusive && badge("Exclusive", "accent", "lock")],
-      [link(["traces", id], "Trace"), report?.changeRequest && link(["inbox", "change", report.changeRequest], "Change request"), live && cancel(session)],
+      [
+        link(["traces", id], "Trace"),
+        report?.changeRequest && link(["inbox", "change", report.changeRequest], "Change request"),
+        live && cancel(session),
+      ],
     ),
     section("Task", h("p.lines", session.task)),
     report && section("Summary", h("p.lines", report.summary)),

@@ -44,7 +44,8 @@ function outcome(status, { by, at, reason, branch }) {
 /** @param {NonNullable<Review["check"]>} check */
 function effect({ errorsBefore, errorsAfter, added, removed }) {
   /** @param {string} title @param {typeof added} found */
-  const some = (title, found) => found.length > 0 && section([title, h("span.count", found.length)], findings(found.slice(0, MOST_FINDINGS), { named: true }));
+  const some = (title, found) =>
+    found.length > 0 && section([title, h("span.count", found.length)], findings(found.slice(0, MOST_FINDINGS), { named: true }));
   return [
     section("What it does to a check", h("p", `${count(errorsBefore, "error")} now, and ${errorsAfter} once it is approved.`)),
     some("Findings that it adds", added),

@@ -29,7 +29,8 @@ export function view({ path: [kind, id], query }) {
   const place = (k, i) => ({ key: `${k} ${i}`, href: here({}, [k, i]), current: k === kind && i === id });
   const open = kind && id ? { key: `${kind} ${id}`, back: here({}, []), view: detail(kind, id, inbox) } : undefined;
   const total = settled ? 0 : inbox.data?.total;
-  const hint = !!total && empty("inbox", `${count(total, "thing")} to settle`, ["Choose one, or press ", h("kbd", "j"), " and ", h("kbd", "Enter"), "."]);
+  const hint =
+    !!total && empty("inbox", `${count(total, "thing")} to settle`, ["Choose one, or press ", h("kbd", "j"), " and ", h("kbd", "Enter"), "."]);
   return page("Inbox", { tabs: filters }, split(settled ? past(place) : loaded(inbox, (data) => waiting(data, place)), open, hint));
 }
 
@@ -41,7 +42,9 @@ function detail(kind, id, inbox) {
     const question = questions.find((q) => q.id === id);
     const advice = recommendations.filter((r) => r.rule === id);
     if (kind === "question" && question) return questionDetail(question);
-    return kind === "advice" && advice.length ? recommendationDetail(id, advice) : empty("done", "This is settled", "It no longer waits for anybody.");
+    return kind === "advice" && advice.length
+      ? recommendationDetail(id, advice)
+      : empty("done", "This is settled", "It no longer waits for anybody.");
   });
 }
 
@@ -50,17 +53,27 @@ const group = (label, rows, total = rows.length) => rows.length > 0 && h("sectio
 
 /** @param {Inbox} inbox @param {Place} place */
 function waiting({ total, questions, changeRequests, recommendations, memories, memoryCount }, place) {
-  if (!total) return empty("done", "Nothing waits for you", "Change requests, questions from team runs and policy, the guard's recommendations and memories to verify arrive here.");
+  if (!total)
+    return empty(
+      "done",
+      "Nothing waits for you",
+      "Change requests, questions from team runs and policy, the guard's recommendations and memories to verify arrive here.",
+    );
   const asked = Object.entries(QUESTIONS).map(([kind, { plural, mark, tone }]) => {
     const line = (/** @type {Inbox["questions"][number]} */ q) =>
       row({ ...place("question", q.id), lead: toned(mark, tone, kind), title: q.title, meta: h("span", q.asker), end: time(q.askedAt) });
     return group(plural, questions.filter((q) => q.kind === kind).map(line));
   });
-  const advice = recommendations.map((r) => row({ ...place("advice", r.rule), lead: icon("rule"), title: `Tighten ${r.rule}`, meta: h("span.inbox-line", capital(r.message)) }));
+  const advice = recommendations.map((r) =>
+    row({ ...place("advice", r.rule), lead: icon("rule"), title: `Tighten ${r.rule}`, meta: h("span.inbox-line", capital(r.message)) }),
+  );
   const slips = memories.map((slip) => memoryRow(slip, place("memory", slip.id).href, place("memory", slip.id).current));
   return [
     asked,
-    group("Change requests", changeRequests.map((request) => changeRow(request, place))),
+    group(
+      "Change requests",
+      changeRequests.map((request) => changeRow(request, place)),
+    ),
     group("Guard recommendations", advice),
     group("Memories to verify", slips, memoryCount),
     memoryCount > slips.length && h("a.padded", { href: href(["memory"], { tray: "review" }) }, `All ${number(memoryCount)} in Memory`),

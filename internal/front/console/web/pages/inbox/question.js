@@ -25,7 +25,12 @@ export function questionDetail(question) {
   const { kind, title, asker, askedAt, context, runId } = question;
   const { mark, tone } = QUESTIONS[kind];
   return [
-    masthead(title, [badge(capital(kind), tone, mark), h("span", asker), time(askedAt), runId && h("a", { href: href(["runs", runId]) }, "Open the run")]),
+    masthead(title, [
+      badge(capital(kind), tone, mark),
+      h("span", asker),
+      time(askedAt),
+      runId && h("a", { href: href(["runs", runId]) }, "Open the run"),
+    ]),
     context && section("Context", h("p.well", context)),
     section("Your answer", answerForm(question)),
     runId && (kind === "merge" || kind === "gate") && section("The work", runDiff(runId)),
@@ -42,7 +47,11 @@ export function recommendationDetail(rule, advice) {
   return [
     masthead(
       `Tighten ${rule}`,
-      [badge("Recommendation", "info", "rule"), h("a", { href: href(["decisions", "rules", rule]) }, "The rule"), h("a", { href: href(["decisions", "alerts"]) }, "The month's alerts")],
+      [
+        badge("Recommendation", "info", "rule"),
+        h("a", { href: href(["decisions", "rules", rule]) }, "The rule"),
+        h("a", { href: href(["decisions", "alerts"]) }, "The month's alerts"),
+      ],
       button("Draft the change", () => act(draft, "Drafted."), { kind: "primary", needs: "write", shortcut: "a" }),
     ),
     section("Agents kept breaking it this month", bullets(advice.map(({ message }) => `${capital(message)}.`))),

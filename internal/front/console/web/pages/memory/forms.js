@@ -17,7 +17,13 @@ export const KINDS = ["pitfall", "convention", "decision", "note", "outcome"];
 function wording({ title, content, kind = "note", elements = [] }) {
   const known = read("list_elements", {}, ["record"]).data?.elements ?? [];
   return [
-    field("The fact", { name: "content", rows: 5, required: true, value: content, hint: "Markdown. [[Name]] links to a memory, an element or an ADR." }),
+    field("The fact", {
+      name: "content",
+      rows: 5,
+      required: true,
+      value: content,
+      hint: "Markdown. [[Name]] links to a memory, an element or an ADR.",
+    }),
     field("Title", { name: "title", value: title, placeholder: "A short name that others can link to" }),
     h(
       ".fields",

@@ -24,7 +24,8 @@ const endOf = (edge) => (edge.to === "memory" ? `${edge.id}` : `${edge.to} ${edg
 export function linkGraph({ query }) {
   const around = query.get("around") ?? "";
   return loaded(read("get_memory_web", { around }, ["memory", "record"]), (web) => {
-    if (!web.edges.length) return empty("branch", "No links yet", "Write [[Name]] in a memory to link it to another memory's title, an element or an ADR.");
+    if (!web.edges.length)
+      return empty("branch", "No links yet", "Write [[Name]] in a memory to link it to another memory's title, an element or an ADR.");
     const parts = layOut(
       web.edges.map((edge) => [edge.from, endOf(edge)]),
       around,

@@ -20,7 +20,8 @@ const isBlank = (cell) => !cell.memories && !cell.inside;
 export function knowledgeMap({ query }) {
   const blankOnly = query.get("show") === "empty";
   return loaded(read("get_memory_coverage", {}, ["memory", "record"]), ({ cells, project, counting }) => {
-    if (!cells.length) return empty("architecture", "The map needs a model", "It has a cell for each element. Write the model from the code:", "abumi init");
+    if (!cells.length)
+      return empty("architecture", "The map needs a model", "It has a cell for each element. Write the model from the code:", "abumi init");
     const blank = cells.filter(isBlank);
     const shown = (blankOnly ? blank : cells).filter((cell) => matchesSearch(cell.id, cell.name));
     const filters = tabs("Cells", [
@@ -35,7 +36,11 @@ export function knowledgeMap({ query }) {
         ["With suspect memories", cells.filter((cell) => cell.suspect).length],
         ["On the whole project", project],
       ]),
-      h(".heading.map-legend", filters, h("p.count", counting ? "Counting…" : "A deeper cell holds more. Its bar is the share that is fresh or verified.")),
+      h(
+        ".heading.map-legend",
+        filters,
+        h("p.count", counting ? "Counting…" : "A deeper cell holds more. Its bar is the share that is fresh or verified."),
+      ),
       shown.length ? paged(shown, CELLS, groups) : h("p.well.soft", "No element fits."),
     );
   });
@@ -43,7 +48,8 @@ export function knowledgeMap({ query }) {
 
 /** @param {Cell[]} cells */
 function groups(cells) {
-  const parent = (/** @type {Cell} */ { id, gone }) => (gone ? "No longer in the model" : id.slice(0, Math.max(0, id.lastIndexOf("."))) || "Top level");
+  const parent = (/** @type {Cell} */ { id, gone }) =>
+    gone ? "No longer in the model" : id.slice(0, Math.max(0, id.lastIndexOf("."))) || "Top level";
   return [...Map.groupBy(cells, parent)].map(([name, inside]) => section(name, h(".map-cells", inside.map(cell))));
 }
 

@@ -18,9 +18,22 @@ const ROWS = 50;
 /** @type {Array<[heading: string, trays: Array<[Tray, label: string]>]>} */
 const RAIL = [
   ["", [["all", "All"]]],
-  ["Needs a person", [["review", "To review"], ["ignored", "Ignored"], ["stale", "Stale"]]],
+  [
+    "Needs a person",
+    [
+      ["review", "To review"],
+      ["ignored", "Ignored"],
+      ["stale", "Stale"],
+    ],
+  ],
   ["Kinds", KINDS.map((kind) => [kind, `${capital(kind)}s`])],
-  ["Standing", [["verified", "Verified"], ["past", "Out of search"]]],
+  [
+    "Standing",
+    [
+      ["verified", "Verified"],
+      ["past", "Out of search"],
+    ],
+  ],
 ];
 
 /** @param {Route} route */
@@ -29,14 +42,24 @@ export function triage({ path: [id], query }) {
   const input = { tray, query: query.get("q") ?? "", element: query.get("element") ?? "", from: offset(), limit: ROWS };
   const browsed = read("browse_memories", input, ["memory", "record"], { keep: true });
   const list = loaded(browsed, ({ memories, total, notice, counts, counting }) => [
-    input.element && h("p.memory-note", "On ", h("a.chip", { href: here({ element: undefined, from: undefined }), title: "Show all" }, h("span", input.element), icon("close"))),
+    input.element &&
+      h(
+        "p.memory-note",
+        "On ",
+        h("a.chip", { href: here({ element: undefined, from: undefined }), title: "Show all" }, h("span", input.element), icon("close")),
+      ),
     notice && h("p.memory-note", capital(notice)),
     memories.map((slip) => memoryRow(slip, here({}, [slip.id]), slip.id === id)),
     !memories.length && !counting && none(input, !counts.all),
     pager(total, ROWS),
   ]);
   const open = id ? { key: id, back: here({}, []), view: memoryDetail(id) } : undefined;
-  return h(".memory", { class: [open && "open"], "aria-busy": browsed.loading }, rail(tray, browsed.data), split(list, open, undefined, `${tray} ${input.from}`));
+  return h(
+    ".memory",
+    { class: [open && "open"], "aria-busy": browsed.loading },
+    rail(tray, browsed.data),
+    split(list, open, undefined, `${tray} ${input.from}`),
+  );
 }
 
 /** @param {Tray} current @param {Output<"browse_memories">} [browsed] */
@@ -59,7 +82,17 @@ function rail(current, browsed) {
 
 /** @param {{tray: Tray, query: string}} input @param {boolean} noneAtAll */
 function none({ tray, query }, noneAtAll) {
-  if (query) return empty("search", "Nothing matches", tray === "past" ? "What has left search is listed, and not searched." : "Try other words, or another tray.");
+  if (query)
+    return empty(
+      "search",
+      "Nothing matches",
+      tray === "past" ? "What has left search is listed, and not searched." : "Try other words, or another tray.",
+    );
   if (!noneAtAll) return empty("done", "This tray is empty", "Memories arrive here as agents use them, and as the code changes under them.");
-  return empty("memory", "Nothing is remembered yet", "Agents leave memories when they finish. Press Write to add your own, or from a terminal:", 'abumi remember "THE FACT"');
+  return empty(
+    "memory",
+    "Nothing is remembered yet",
+    "Agents leave memories when they finish. Press Write to add your own, or from a terminal:",
+    'abumi remember "THE FACT"',
+  );
 }

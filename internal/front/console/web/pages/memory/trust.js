@@ -34,7 +34,11 @@ export function memoryRow(slip, href, current) {
     current,
     spine: tone,
     title: [slip.title, h("span", { class: [!!slip.title && "memory-opening"] }, slip.opening)],
-    meta: [h("span.toned", { class: tone }, standing), h("span.memory-kind", capital(slip.kind)), h("span", slip.elements.join(", ") || "Whole project")],
+    meta: [
+      h("span.toned", { class: tone }, standing),
+      h("span.memory-kind", capital(slip.kind)),
+      h("span", slip.elements.join(", ") || "Whole project"),
+    ],
     end: time(slip.createdAt),
   });
 }

@@ -57,7 +57,11 @@ export function conversation(run, over) {
     "section.talk",
     { "aria-label": "Conversation" },
     h("h2.group", "Conversation"),
-    h(".talk-log", { role: "log", tabindex: 0, mount: stickToEnd }, h(".stack.tight", entries, !run.conversation.length && h("p.soft", "Nothing has been said yet."))),
+    h(
+      ".talk-log",
+      { role: "log", tabindex: 0, mount: stickToEnd },
+      h(".stack.tight", entries, !run.conversation.length && h("p.soft", "Nothing has been said yet.")),
+    ),
     !over && steering(run),
   );
 }
@@ -89,10 +93,22 @@ function steering({ id, steps }) {
   return h(
     "form.stack.tight",
     { onsubmit, onkeydown: submitOnChord },
-    h("textarea", { name: "message", rows: 2, required: true, placeholder: "Tell the agents something new…", "aria-label": "Steer the run", "aria-keyshortcuts": "s" }),
+    h("textarea", {
+      name: "message",
+      rows: 2,
+      required: true,
+      placeholder: "Tell the agents something new…",
+      "aria-label": "Steer the run",
+      "aria-keyshortcuts": "s",
+    }),
     h(
       ".heading",
-      h("select", { name: "to", "aria-label": "To whom" }, h("option", { value: "" }, "To all"), ...agents.map((name) => h("option", { value: name }, `To ${name}`))),
+      h(
+        "select",
+        { name: "to", "aria-label": "To whom" },
+        h("option", { value: "" }, "To all"),
+        ...agents.map((name) => h("option", { value: name }, `To ${name}`)),
+      ),
       button("Send", "submit", { needs: "review" }),
     ),
   );

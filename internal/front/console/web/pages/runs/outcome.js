@@ -22,7 +22,10 @@ export function retrospective({ retrospective: { gates, loops, escalations, flag
   const caught = gates.map((g) => ({ key: `${g.step} ${g.check}`, cells: [g.step, g.check, g.runs, g.caught] }));
   const asked = escalations.map(({ step, cause, questionId }) => {
     const question = questions.find((q) => q.id === questionId);
-    return { key: questionId, cells: [step ?? "The whole", capital(cause.replaceAll("-", " ")), question?.title, question?.answer?.option ?? question?.status] };
+    return {
+      key: questionId,
+      cells: [step ?? "The whole", capital(cause.replaceAll("-", " ")), question?.title, question?.answer?.option ?? question?.status],
+    };
   });
   return h(
     ".stack.wide",
@@ -36,7 +39,11 @@ export function retrospective({ retrospective: { gates, loops, escalations, flag
     caught.length > 0 && section("What the gates caught", table("Gates", ["Step", "Check", "Ran", "Caught"], caught)),
     asked.length > 0 && section("Escalations", table("Escalations", ["Step", "Cause", "Question", "Answer"], asked)),
     conclusions.length > 0 && section("Conclusions", conclusions.map(conclusion)),
-    memories.length > 0 && section("Candidates for memory", h(".actions", ...memories.map((id) => h("a.chip", { href: href(["memory", id]) }, icon("memory"), h("span", id))))),
+    memories.length > 0 &&
+      section(
+        "Candidates for memory",
+        h(".actions", ...memories.map((id) => h("a.chip", { href: href(["memory", id]) }, icon("memory"), h("span", id)))),
+      ),
   );
 }
 

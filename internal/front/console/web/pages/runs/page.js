@@ -20,7 +20,8 @@ export function view({ path: [id, tab] }) {
 
 /** @param {Output<"list_runs">} listing */
 function list({ runs, more }) {
-  if (!runs.length) return empty("run", "No runs yet", "Give a team of agents a task, and follow its steps and gates here.", 'abumi run feature "THE TASK"');
+  if (!runs.length)
+    return empty("run", "No runs yet", "Give a team of agents a task, and follow its steps and gates here.", 'abumi run feature "THE TASK"');
   const shown = runs.filter((run) => matchesSearch(run.id, run.task, run.team, run.status, run.startedBy));
   if (!shown.length) return empty("search", "No run fits", "Try other words.");
   return [paged(shown, 50, (part) => part.map(line)), more && h("p.padded.count", `These are the latest ${runs.length}.`)];
@@ -35,7 +36,11 @@ function line({ id, status, task, team, startedBy, startedAt, stepsDone, stepCou
     lead: toned(mark, tone, label),
     title: task,
     meta: [h("span", label), h("span", team), h("span", startedBy), h("span", count(cost.inputTokens + cost.outputTokens, "token"))],
-    end: [h("span.run-progress", { style: { "--done": stepsDone / Math.max(stepCount, 1) } }), `${stepsDone}/${stepCount}`, h("span.run-when", time(startedAt))],
+    end: [
+      h("span.run-progress", { style: { "--done": stepsDone / Math.max(stepCount, 1) } }),
+      `${stepsDone}/${stepCount}`,
+      h("span.run-when", time(startedAt)),
+    ],
   });
 }
 

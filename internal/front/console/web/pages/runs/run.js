@@ -34,12 +34,21 @@ export function runPage(id, tab = "") {
   const reading = follow(id);
   const parts = tabs(
     "Parts of the run",
-    Object.entries({ "": "Steps", diff: "Diff", retrospective: "Retrospective" }).map(([name, label]) => ({ label, href: href(["runs", id, name]), current: name === tab })),
+    Object.entries({ "": "Steps", diff: "Diff", retrospective: "Retrospective" }).map(([name, label]) => ({
+      label,
+      href: href(["runs", id, name]),
+      current: name === tab,
+    })),
   );
   const content = loaded(reading, (run) => {
     const over = ["done", "rejected", "cancelled"].includes(run.status);
     const part = tab === "diff" ? h(".stack", runDiff(id)) : tab === "retrospective" ? retrospective(run) : steps(run);
-    return h(".run", { key: id }, sheet(id, backLink(href(["runs"])), head(run, over), cost(run), questions(run), h(".stack", parts, part)), conversation(run, over));
+    return h(
+      ".run",
+      { key: id },
+      sheet(id, backLink(href(["runs"])), head(run, over), cost(run), questions(run), h(".stack", parts, part)),
+      conversation(run, over),
+    );
   });
   return page("Runs", {}, content);
 }
@@ -60,7 +69,14 @@ function head({ id, task, status, reason, team, phase, branch, startedBy, starte
   return [
     masthead(
       title,
-      [badge(...STATUS[status]), h("span", `Team ${team}`), phase && h("span", `Phase ${phase}`), h("span", icon("branch"), branch), h("span", startedBy), time(startedAt)],
+      [
+        badge(...STATUS[status]),
+        h("span", `Team ${team}`),
+        phase && h("span", `Phase ${phase}`),
+        h("span", icon("branch"), branch),
+        h("span", startedBy),
+        time(startedAt),
+      ],
       [
         (status === "failed" || status === "interrupted") && button("Resume", resume, { kind: "primary", needs: "review" }),
         h("a.button", { href: href(["traces", id]) }, icon("trace"), "Trace"),

@@ -27,7 +27,13 @@ const STAGES = {
 };
 
 /** @type {Record<Step["gate"][number]["result"], [import("../../ui/icon.js").IconName, Tone]>} */
-const RESULTS = { pending: ["idle", "plain"], passed: ["done", "good"], failed: ["failed", "bad"], unreadable: ["help", "bad"], accepted: ["done", "warn"] };
+const RESULTS = {
+  pending: ["idle", "plain"],
+  passed: ["done", "good"],
+  failed: ["failed", "bad"],
+  unreadable: ["help", "bad"],
+  accepted: ["done", "warn"],
+};
 
 /** @type {Record<string, Tone>} */
 const SEVERITIES = { block: "bad", warn: "warn", suggest: "plain" };
@@ -51,7 +57,11 @@ function mark({ stage, blocked, questionId }, running) {
 function step(step, running) {
   const { id, agent, task, needs, stage, blocked, gate, remarks, loops, cost, output } = step;
   const tokens = cost.inputTokens + cost.outputTokens;
-  const rounds = [loops.a && `A: ${count(loops.a, "own fix", "own fixes")}`, loops.b && `B: ${count(loops.b, "peer review")}`, loops.c && `C: sent back ${count(loops.c, "time")}`];
+  const rounds = [
+    loops.a && `A: ${count(loops.a, "own fix", "own fixes")}`,
+    loops.b && `B: ${count(loops.b, "peer review")}`,
+    loops.c && `C: sent back ${count(loops.c, "time")}`,
+  ];
   return h(
     "li",
     { key: id },
@@ -60,14 +70,26 @@ function step(step, running) {
       ".stack.tight",
       h(
         ".heading",
-        h(".actions", h("h3", id), h("span.soft", agent), blocked && badge("Blocked", "bad"), ...rounds.map((text) => !!text && badge(text, "plain", "loop"))),
+        h(
+          ".actions",
+          h("h3", id),
+          h("span.soft", agent),
+          blocked && badge("Blocked", "bad"),
+          ...rounds.map((text) => !!text && badge(text, "plain", "loop")),
+        ),
         h("span.count", STAGES[stage]),
       ),
       task && h("p.soft.step-task", task),
       gate.length > 0 && h(".rows", gate.map(check)),
-      remarks.map(({ by, severity, text }) => h("p.lines", badge(severity.toUpperCase(), SEVERITIES[severity]), " ", h("span.soft", `${by}: `), text)),
+      remarks.map(({ by, severity, text }) =>
+        h("p.lines", badge(severity.toUpperCase(), SEVERITIES[severity]), " ", h("span.soft", `${by}: `), text),
+      ),
       output && h("details", h("summary", "Output"), h("p.well", output)),
-      h(".meta", needs.length > 0 && h("span", `After ${needs.join(", ")}`), tokens > 0 && h("span", `${count(tokens, "token")}, ${count(cost.toolCalls, "tool call")}`)),
+      h(
+        ".meta",
+        needs.length > 0 && h("span", `After ${needs.join(", ")}`),
+        tokens > 0 && h("span", `${count(tokens, "token")}, ${count(cost.toolCalls, "tool call")}`),
+      ),
     ),
   );
 }

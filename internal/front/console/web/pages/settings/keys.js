@@ -19,9 +19,18 @@ const hasEnded = ({ revokedAt, expiresAt }) => !!revokedAt || (!!expiresAt && Da
 export function keys() {
   const refused = refusal("admin");
   /** @param {Output<"list_keys">} listing */
-  const list = ({ keys }) => paged(keys.toSorted((a, b) => Number(hasEnded(a)) - Number(hasEnded(b))), 50, (part) => table("Keys", HEADS, part.map(line)));
+  const list = ({ keys }) =>
+    paged(
+      keys.toSorted((a, b) => Number(hasEnded(a)) - Number(hasEnded(b))),
+      50,
+      (part) => table("Keys", HEADS, part.map(line)),
+    );
   return [
-    intro("Keys", "Give an agent write scope. Review scope is for people: it approves, answers and verifies.", button("Make a key", create, { kind: "primary", icon: "plus", needs: "admin", shortcut: "n" })),
+    intro(
+      "Keys",
+      "Give an agent write scope. Review scope is for people: it approves, answers and verifies.",
+      button("Make a key", create, { kind: "primary", icon: "plus", needs: "admin", shortcut: "n" }),
+    ),
     refused ? notice("plain", refused) : loaded(read("list_keys", {}, []), list),
   ];
 }
@@ -35,7 +44,10 @@ function line(key) {
   const ends = key.revokedAt ? badge("Revoked", "bad") : hasEnded(key) ? badge("Expired") : key.expiresAt ? time(key.expiresAt) : "Never";
   const action = !hasEnded(key) && button("Revoke", () => revoke(key, own), { kind: "quiet", name: `Revoke the ${key.scope} key of ${key.owner}` });
   const owner = h(".actions", key.owner, own && badge("This one", "accent"));
-  return { key: key.id, cells: [owner, key.name, badge(key.scope), key.projects.map(projectName).join(", ") || "All", time(key.createdAt), ends, action] };
+  return {
+    key: key.id,
+    cells: [owner, key.name, badge(key.scope), key.projects.map(projectName).join(", ") || "All", time(key.createdAt), ends, action],
+  };
 }
 
 /** @param {Key} key @param {boolean} own */
@@ -56,14 +68,39 @@ function create() {
     title: "Make a key",
     fields: () => [
       h(".fields", field("Owner", { name: "owner", placeholder: whoami().data?.owner }), field("What it is for", { name: "name" })),
-      h(".fields", field("Scope", { name: "scope", options: SCOPES, value: "write" }), field("Ends", { name: "expires", placeholder: "90d, or 2030-01-31", hint: "Left empty, it ends when yours does." })),
-      h(".field", h("label", h("span", "Project"), h("select", { name: "project" }, h("option", { value: "" }, "All of yours"), projects().data?.projects.map(choice)))),
+      h(
+        ".fields",
+        field("Scope", { name: "scope", options: SCOPES, value: "write" }),
+        field("Ends", { name: "expires", placeholder: "90d, or 2030-01-31", hint: "Left empty, it ends when yours does." }),
+      ),
+      h(
+        ".field",
+        h(
+          "label",
+          h("span", "Project"),
+          h("select", { name: "project" }, h("option", { value: "" }, "All of yours"), projects().data?.projects.map(choice)),
+        ),
+      ),
     ],
     confirm: "Make the key",
     run: async (value) => {
       const scope = SCOPES.find((s) => s === value("scope")) ?? "read";
-      const { key } = await call("create_key", { scope, owner: value("owner"), name: value("name"), expires: value("expires"), projects: [value("project")].filter(Boolean) });
-      openDialog("The new key", () => h(".stack", h("h2", "The new key"), h("p.soft", "Copy it now. It is not shown again."), snippet(key), h(".actions.end", button("Done", closeDialog, { kind: "primary" }))));
+      const { key } = await call("create_key", {
+        scope,
+        owner: value("owner"),
+        name: value("name"),
+        expires: value("expires"),
+        projects: [value("project")].filter(Boolean),
+      });
+      openDialog("The new key", () =>
+        h(
+          ".stack",
+          h("h2", "The new key"),
+          h("p.soft", "Copy it now. It is not shown again."),
+          snippet(key),
+          h(".actions.end", button("Done", closeDialog, { kind: "primary" })),
+        ),
+      );
     },
   });
 }

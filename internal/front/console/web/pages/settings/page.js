@@ -9,7 +9,12 @@ import { keys } from "./keys.js";
 import { projectList } from "./projects.js";
 
 const PROJECTS = { name: "", label: "Projects", view: projectList };
-const PARTS = [PROJECTS, { name: "keys", label: "Keys", view: keys }, { name: "audit", label: "Audit log", view: audit }, { name: "connect", label: "Connect an agent", view: connect }];
+const PARTS = [
+  PROJECTS,
+  { name: "keys", label: "Keys", view: keys },
+  { name: "audit", label: "Audit log", view: audit },
+  { name: "connect", label: "Connect an agent", view: connect },
+];
 
 /** @param {Route} route */
 export function view({ path: [name] }) {

@@ -12,8 +12,14 @@ import { intro } from "./intro.js";
 
 export function projectList() {
   return [
-    intro("Projects", "The server follows each one's default branch, so what binds is what was merged.", button("Add a project", add, { kind: "primary", icon: "plus", needs: "admin", shortcut: "n" })),
-    loaded(projects(), ({ projects }) => (projects.length ? h(".stack", projects.map(card)) : empty("architecture", "No projects yet", "Add a repository by its git address."))),
+    intro(
+      "Projects",
+      "The server follows each one's default branch, so what binds is what was merged.",
+      button("Add a project", add, { kind: "primary", icon: "plus", needs: "admin", shortcut: "n" }),
+    ),
+    loaded(projects(), ({ projects }) =>
+      projects.length ? h(".stack", projects.map(card)) : empty("architecture", "No projects yet", "Add a repository by its git address."),
+    ),
   ];
 }
 
@@ -21,7 +27,10 @@ export function projectList() {
 function card(project) {
   const { id, name, source, hosted, branch, commit, changedAt, problem } = project;
   const sync = () => act(() => call("sync_project", { id }), "Fetched.");
-  const actions = [button("Fetch now", sync, { needs: "write" }), button("Remove", () => remove(project), { kind: "quiet", needs: "admin", name: `Remove ${name}` })];
+  const actions = [
+    button("Fetch now", sync, { needs: "write" }),
+    button("Remove", () => remove(project), { kind: "quiet", needs: "admin", name: `Remove ${name}` }),
+  ];
   return h(
     ".card.stack.tight",
     { key: id },

@@ -41,7 +41,10 @@ export function breakdown({ totalMicros, layers, betweenCallsMicros, personMicro
   const percent = (/** @type {number} */ micros) => (micros < working / 100 ? "<1%" : `${Math.round((100 * micros) / working)}%`);
   return h(
     ".card.stack.tight",
-    h(".layer-bar", ...layers.map(({ layer, micros }) => h("span", { title: `${layer}: ${span(micros)}`, style: { ...tint(layer), "flex-grow": micros } }))),
+    h(
+      ".layer-bar",
+      ...layers.map(({ layer, micros }) => h("span", { title: `${layer}: ${span(micros)}`, style: { ...tint(layer), "flex-grow": micros } })),
+    ),
     h("dl.layer-list", ...layers.map((share) => entry(share, percent(share.micros)))),
     h(
       "p.meta.layer-total",

@@ -16,7 +16,8 @@ import { tree } from "./tree.js";
 
 /** @param {Route} route */
 export function view({ path: [id], query }) {
-  if (!id) return page("Traces", { tools: searchBox("Filter traces") }, split(loaded(read("list_traces", { limit: 200 }, ["traces"]), list), undefined));
+  if (!id)
+    return page("Traces", { tools: searchBox("Filter traces") }, split(loaded(read("list_traces", { limit: 200 }, ["traces"]), list), undefined));
   const content = loaded(read("get_trace", { id }, ["traces"]), (trace) => {
     const asked = trace.spans.find((s) => s.id === query.get("span"));
     const chosen = asked ?? trace.spans[0];
@@ -35,7 +36,8 @@ export function view({ path: [id], query }) {
 
 /** @param {Output<"list_traces">} listing */
 function list({ traces }) {
-  if (!traces.length) return empty("trace", "No traces yet", "Each work session and each team run is one trace. Wire an agent, and give it a task.", "abumi setup");
+  if (!traces.length)
+    return empty("trace", "No traces yet", "Each work session and each team run is one trace. Wire an agent, and give it a task.", "abumi setup");
   const shown = traces.filter((t) => matchesSearch(t.id, t.traceId, t.title, t.agent, t.kind));
   return shown.length ? paged(shown, 50, (part) => part.map(line)) : empty("search", "No trace fits", "Try other words.");
 }

@@ -23,7 +23,12 @@ export function tree({ spans, micros }, chosen) {
     hiddenBelow = folded.has(s.id) ? s.depth : Infinity;
     return true;
   });
-  const scale = h(".span-scale", h("span", "Span"), h("span"), h("span.span-ticks", h("span", "0"), h("span", span(micros / 2)), h("span", span(micros))));
+  const scale = h(
+    ".span-scale",
+    h("span", "Span"),
+    h("span"),
+    h("span.span-ticks", h("span", "0"), h("span", span(micros / 2)), h("span", span(micros))),
+  );
   const lines = (/** @type {Span[]} */ part) => h(".rows", scale, ...part.map((s) => line(s, Math.max(micros, 1), parents.has(s.id), s === chosen)));
   return h(".stack.tight", paged(shown, ROWS, lines));
 }
@@ -34,14 +39,22 @@ function line(s, total, isParent, current) {
   const toggle = () => (open ? folded.add(s.id) : folded.delete(s.id));
   /** @param {KeyboardEvent} event */
   const onkeydown = ({ key }) => isParent && key === (open ? "ArrowLeft" : "ArrowRight") && toggle();
-  const fold = h("button", { type: "button", tabindex: -1, "aria-label": `Spans inside ${s.name}`, "aria-expanded": open, onclick: toggle }, icon(open ? "down" : "right"));
+  const fold = h(
+    "button",
+    { type: "button", tabindex: -1, "aria-label": `Spans inside ${s.name}`, "aria-expanded": open, onclick: toggle },
+    icon(open ? "down" : "right"),
+  );
   return h(
     ".span",
     { key: s.id, class: [current && "current"], style: { ...tint(s.layer), "--depth": Math.min(s.depth, 10) } },
     h(
       ".span-name",
       isParent ? fold : h("span.span-leaf", h("span.layer-key")),
-      h("a", { href: here({ span: s.id }), title: `${s.name} (${s.layer})`, "data-row": true, "aria-current": current ? "true" : undefined, onkeydown }, s.name),
+      h(
+        "a",
+        { href: here({ span: s.id }), title: `${s.name} (${s.layer})`, "data-row": true, "aria-current": current ? "true" : undefined, onkeydown },
+        s.name,
+      ),
       s.status === "error" && toned("failed", "bad", "failed or refused"),
       s.status === "open" && toned("clock", "accent", "still open"),
       s.status === "unanswered" && toned("help", "warn", "never answered"),
