@@ -1,99 +1,93 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
-	"encoding/base64"
 	"errors"
 	"io/fs"
-	"os"
-	"strings"
-
-	"github.com/natefinch/atomic"
 
 	"abumi/internal/base/fault"
 )
 
-const (
-	keySize = 32
-	keyFile = "key"
-)
+// The store's text is sealed under a data key, which the table keyring holds sealed under the user's key.
 
-// keySource is where the user's key comes from.
-type keySource struct{ given, file string }
-
-func (k keySource) String() string {
-	if k.given != "" {
-		return "ABUMI_ENCRYPTION_KEY"
-	}
-	return k.file
-}
-
-func (k keySource) read() ([]byte, error) {
-	encoded := k.given
-	if encoded == "" {
-		data, err := os.ReadFile(k.file)
-		if err != nil {
-			return nil, err
-		}
-		encoded = string(data)
-	}
-	key, err := base64.StdEncoding.DecodeString(strings.TrimSpace(encoded))
-	if err != nil || len(key) != keySize {
-		return nil, fault.Invalid.Errorf("%s does not hold a key: it must be %d bytes in base64, as `openssl rand -base64 32` prints", k, keySize)
-	}
-	return key, nil
-}
+// Key describes the user's key that opened the store.
+func (s *Store) Key() KeyInfo { return s.user.info() }
 
 // createKeys gives a new store its data key. The caller holds the write lock,
 // so that no two processes each make a key file.
-func (s *Store) createKeys(ctx context.Context, source keySource) error {
-	userKey, err := source.read()
+func (s *Store) createKeys(ctx context.Context, o Options, dataKey []byte) error {
+	user, err := o.key()
 	if errors.Is(err, fs.ErrNotExist) {
-		userKey = randomKey()
-		// A new file is written with mode 0600.
-		err = atomic.WriteFile(source.file, strings.NewReader(base64.StdEncoding.EncodeToString(userKey)+"\n"))
+		user = userKey{secret: randomKey(), source: o.keyFile()}
+		err = user.writeTo(user.source)
 	}
 	if err != nil {
 		return err
 	}
-	dataKey := randomKey()
 	if s.keys, err = deriveKeys(dataKey); err != nil {
 		return err
 	}
-	wrapper, err := newCipher(userKey)
+	s.user = user
+	return s.wrap(ctx, user)
+}
+
+func (s *Store) wrap(ctx context.Context, user userKey) error {
+	wrapper, err := newCipher(user.secret)
 	if err != nil {
 		return err
 	}
-	_, err = s.Exec(ctx, `INSERT INTO keyring (id, wrapped) VALUES (1, $1)`, wrapper.Seal(nil, nil, dataKey, nil))
+	_, err = s.Exec(ctx, `INSERT INTO keyring (id, wrapped) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET wrapped = $1`, wrapper.Seal(nil, nil, s.keys.data, nil))
 	return err
 }
 
-func (s *Store) unlock(ctx context.Context, source keySource) error {
-	userKey, err := source.read()
-	if errors.Is(err, fs.ErrNotExist) {
-		return fault.Denied.Errorf("store %s is sealed and its key is missing: put back %s, or set ABUMI_ENCRYPTION_KEY to the key that it was made with", s.where, source.file)
+// unlock opens the data key with the user's key, or with one that a rotation was putting in its place.
+func (s *Store) unlock(ctx context.Context, o Options) error {
+	var tried []byte
+	for {
+		wrapped, err := Collect(ctx, s, Column[[]byte], `SELECT wrapped FROM keyring WHERE id = 1`)
+		if err != nil {
+			return err
+		}
+		if len(wrapped) == 0 {
+			return fault.Unavailable.Errorf("store %s has lost its data key: restore a backup", s.where)
+		}
+		user, err := o.key()
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if s.unwrap(user, wrapped[0]) {
+			return nil
+		}
+		for _, spare := range o.spareKeys() {
+			if s.unwrap(spare, wrapped[0]) {
+				return nil
+			}
+		}
+		switch {
+		case !bytes.Equal(tried, wrapped[0]):
+			tried = wrapped[0] // a rotation may have moved the key meanwhile
+		case err != nil:
+			return fault.Denied.Errorf("store %s is sealed and its key is missing: put back %s, or set %s to the key that it was made with", s.where, o.keyFile(), keyVariable)
+		default:
+			return fault.Denied.Errorf("the key in %s does not open store %s: use the key that the store was made with, or was last rotated to", user.source, s.where)
+		}
 	}
+}
+
+func (s *Store) unwrap(user userKey, wrapped []byte) bool {
+	wrapper, err := newCipher(user.secret)
 	if err != nil {
-		return err
+		return false
 	}
-	wrapped, err := Collect(ctx, s, Column[[]byte], `SELECT wrapped FROM keyring WHERE id = 1`)
+	dataKey, err := wrapper.Open(nil, nil, wrapped, nil)
 	if err != nil {
-		return err
+		return false
 	}
-	if len(wrapped) == 0 {
-		return fault.Unavailable.Errorf("store %s has lost its data key: put back a copy of the file", s.where)
-	}
-	wrapper, err := newCipher(userKey)
-	if err != nil {
-		return err
-	}
-	dataKey, err := wrapper.Open(nil, nil, wrapped[0], nil)
-	if err != nil {
-		return fault.Denied.Errorf("the key in %s does not open store %s: use the key that the store was made with", source, s.where)
-	}
+	s.user = user
 	s.keys, err = deriveKeys(dataKey)
-	return err
+	return err == nil
 }
 
 func randomKey() []byte {

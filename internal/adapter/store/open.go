@@ -21,13 +21,11 @@ type Options struct {
 	Home string // the folder of the SQLite database and its key file
 	URL  string // of a PostgreSQL database to use instead
 	Key  string // the encryption key in base64; empty to use the key file
+	// NewKey is the key that [Rotate] moves the store to. It is tried if the other does not open the store.
+	NewKey string
 	// Hurry, if set, is the longest wait for another writer to SQLite. Commits then do not
 	// wait for the disk either: they survive a killed process but not a power cut.
 	Hurry time.Duration
-}
-
-func (o Options) keySource() keySource {
-	return keySource{given: o.Key, file: filepath.Join(o.Home, keyFile)}
 }
 
 // Open opens the store, and makes or migrates it if need be.
@@ -36,7 +34,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.prepare(ctx, o.keySource()); err != nil {
+	if err := s.prepare(ctx, o); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -55,11 +53,16 @@ func connect(ctx context.Context, o Options, alone bool) (*Store, error) {
 	}
 }
 
+// ExistsIn reports whether a folder holds a store.
+func ExistsIn(home string) bool {
+	_, err := os.Stat(filepath.Join(home, databaseFile))
+	return err == nil
+}
+
 // NeedsGivenKey reports whether a folder holds a store without a key file.
 func NeedsGivenKey(home string) bool {
-	_, noStore := os.Stat(filepath.Join(home, databaseFile))
-	_, noKey := os.Stat(filepath.Join(home, keyFile))
-	return noStore == nil && noKey != nil
+	_, err := os.Stat(filepath.Join(home, keyFile))
+	return err != nil && ExistsIn(home)
 }
 
 // Dialect is a kind of database.

@@ -45,6 +45,11 @@ func (p *postgres) begin(ctx context.Context, lock string) (transaction, error) 
 	return tx, nil
 }
 
+func (p *postgres) snapshot(ctx context.Context) (transaction, error) {
+	// Its reader may be a slow pipe, and it holds no lock that a writer wants.
+	return p.start(ctx, `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL tcp_user_timeout = 0; SET LOCAL statement_timeout = 0`)
+}
+
 // enter lets one Write of this process at a time ask for a lock. The others wait
 // without a connection, and a paused replica has no queue of its own in the database.
 func (p *postgres) enter(ctx context.Context, lock string) (leave func(), err error) {

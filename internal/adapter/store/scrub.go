@@ -10,9 +10,21 @@ import (
 // Scrub rewrites the database, so that what was deleted is in none of its files, even
 // for somebody who has the key. It cannot run inside a Write. PostgreSQL's write-ahead
 // log is beyond its reach, and keeps a sealed copy until the server reuses that part.
-func (s *Store) Scrub(ctx context.Context) error { return s.engine.scrub(ctx) }
+func (s *Store) Scrub(ctx context.Context) error {
+	tables, err := s.tables(ctx)
+	if err != nil {
+		return err
+	}
+	var sealed []string
+	for _, t := range tables {
+		if slices.ContainsFunc(t.columns, func(c column) bool { return c.kind == "BYTEA" }) {
+			sealed = append(sealed, t.name)
+		}
+	}
+	return s.engine.scrub(ctx, sealed)
+}
 
-func (s sqliteFile) scrub(ctx context.Context) error {
+func (s sqliteFile) scrub(ctx context.Context, _ []string) error {
 	if _, err := s.Exec(ctx, "VACUUM"); err != nil {
 		return err
 	}
@@ -23,12 +35,8 @@ func (s sqliteFile) scrub(ctx context.Context) error {
 	return fault.Unavailable.Errorf("store %s: another process is reading the journal, which is emptied when the last one ends", s.where)
 }
 
-// scrub rewrites one table at a time, and only those that can hold what is sealed, since each is locked meanwhile.
-func (p *postgres) scrub(ctx context.Context) error {
-	tables, err := p.tables(ctx)
-	if err != nil {
-		return err
-	}
+// scrub rewrites one table at a time, which is locked meanwhile.
+func (p *postgres) scrub(ctx context.Context, tables []string) error {
 	conn, err := p.dial(ctx)
 	if err != nil {
 		return p.failed(err)
@@ -38,11 +46,9 @@ func (p *postgres) scrub(ctx context.Context) error {
 	if _, err := conn.Exec(ctx, `SET lock_timeout = '2s'`); err != nil {
 		return p.failed(err)
 	}
-	for _, t := range tables {
-		if slices.ContainsFunc(t.columns, func(c column) bool { return c.kind == "BYTEA" }) {
-			if _, err := conn.Exec(ctx, `VACUUM FULL `+quoted(t.name)); err != nil {
-				return p.failed(err)
-			}
+	for _, table := range tables {
+		if _, err := conn.Exec(ctx, `VACUUM FULL `+quoted(table)); err != nil {
+			return p.failed(err)
 		}
 	}
 	return nil

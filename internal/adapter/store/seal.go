@@ -15,6 +15,7 @@ import (
 
 // keys are derived from the data key, one for each use.
 type keys struct {
+	data   []byte
 	cipher cipher.AEAD
 	digest []byte
 }
@@ -25,7 +26,7 @@ func deriveKeys(dataKey []byte) (keys, error) {
 		return keys{}, err
 	}
 	aead, err := newCipher(derived[:keySize])
-	return keys{cipher: aead, digest: derived[keySize:]}, err
+	return keys{data: dataKey, cipher: aead, digest: derived[keySize:]}, err
 }
 
 func newCipher(key []byte) (cipher.AEAD, error) {
@@ -43,7 +44,7 @@ func (s *Store) SealBytes(data []byte) []byte { return s.keys.cipher.Seal(nil, n
 func (s *Store) UnsealBytes(sealed []byte) ([]byte, error) {
 	data, err := s.keys.cipher.Open(nil, nil, sealed, nil)
 	if err != nil {
-		return nil, fault.Unavailable.Errorf("store %s holds a damaged row: put back a copy of the file", s.where)
+		return nil, fault.Unavailable.Errorf("store %s holds a damaged row: restore a backup", s.where)
 	}
 	return data, nil
 }

@@ -118,6 +118,11 @@ func (s sqliteFile) begin(ctx context.Context, _ string) (transaction, error) {
 	return sqliteTx{tx, s}, err
 }
 
+func (s sqliteFile) snapshot(ctx context.Context) (transaction, error) {
+	tx, err := s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	return sqliteTx{tx, s}, err
+}
+
 func (sqliteFile) lock(context.Context, string) error { return nil }
 
 func (s sqliteFile) exclusively(ctx context.Context, name string, fn func() error) error {
@@ -167,7 +172,7 @@ func sqliteRemedy(err error) string {
 	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_PERM:
 		return "make it writable, or set ABUMI_HOME to a folder that is"
 	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
-		return "the file is damaged; put back a copy of it, or move it away to start with an empty store"
+		return "the file is damaged; move it away, and restore a backup or start with an empty store"
 	default:
 		return ""
 	}

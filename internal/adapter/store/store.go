@@ -30,6 +30,7 @@ type Store struct {
 	engine         engine
 	reader, writer *sql.DB
 	where          string // for messages
+	user           userKey
 	keys           keys
 	hurry          time.Duration // see [Options]
 	known          sync.Map      // the projects of checkouts that have an id, which never change
@@ -40,13 +41,17 @@ type engine interface {
 	// begin starts a transaction that holds the named lock, and lock adds one to the transaction in ctx.
 	begin(ctx context.Context, lock string) (transaction, error)
 	lock(ctx context.Context, name string) error
+	// snapshot starts a transaction that only reads, and sees no later commit.
+	snapshot(ctx context.Context) (transaction, error)
 	exclusively(ctx context.Context, name string, fn func() error) error
 
 	// ddl adapts a migration. columns lists every table's columns, in order.
 	ddl(script string) string
 	columns(ctx context.Context) ([]column, error)
 	hasTable(ctx context.Context, name string) (bool, error)
-	scrub(ctx context.Context) error
+	size(ctx context.Context) (bytes int64, err error)
+	// scrub rewrites at least the named tables.
+	scrub(ctx context.Context, tables []string) error
 
 	publish(events []Event)
 	watch(ctx context.Context, hear func(Event))
@@ -160,6 +165,9 @@ func (s *Store) failed(err error) error {
 		return nil
 	case errors.Is(err, context.Canceled):
 		return err
+	}
+	if kind := fault.KindOf(err); kind != fault.Internal {
+		return kind.Errorf("store %s: %w", s.where, err)
 	}
 	if tooLong(err) {
 		return fault.Invalid.Errorf("store %s: a name or a path is too long to keep: use a shorter one", s.where)

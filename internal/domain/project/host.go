@@ -64,12 +64,12 @@ func (h *Host) Store(ctx context.Context) (*store.Store, error) {
 // StoreOptions says which store is the host's, and where its key is.
 func (h *Host) StoreOptions() (store.Options, error) {
 	home, err := h.Home()
-	options := store.Options{Home: home, Key: h.Getenv("ABUMI_ENCRYPTION_KEY"), Hurry: h.Hurry}
+	options := store.Options{Home: home, Key: h.Getenv("ABUMI_ENCRYPTION_KEY"), NewKey: h.Getenv("ABUMI_NEW_ENCRYPTION_KEY"), Hurry: h.Hurry}
 	switch url := strings.TrimSpace(h.Getenv("ABUMI_DATABASE_URL")); {
 	case url != "" && h.Admin:
 		options.URL = url
 	case url != "" && !store.NeedsGivenKey(home):
-		options.Key = "" // it is the key of that database
+		options.Key, options.NewKey = "", "" // they are the keys of that database
 	}
 	return options, err
 }

@@ -1,14 +1,118 @@
-// Package upkeep drops what has been kept for as long as the settings ask.
+// Package upkeep drops what has been kept for as long as the settings ask. Memory is never dropped.
 package upkeep
 
 import (
 	"context"
+	"log/slog"
+	"time"
 
+	"abumi/internal/adapter/store"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/session"
 )
 
-// Serve does the upkeep now and then, until ctx ends.
-func Serve(ctx context.Context, _ *project.Host) error {
-	<-ctx.Done()
-	return nil
+const (
+	expireEvery = time.Minute
+	pruneEvery  = time.Hour
+	// batch is how many rows go in one transaction, so that no writer waits for long.
+	batch = 500
+)
+
+// Pruned counts what was dropped, by kind.
+type Pruned map[Kind]int64
+
+// Serve does the upkeep now and then, until ctx ends. Any number of replicas may.
+func Serve(ctx context.Context, host *project.Host) error {
+	ticker := time.NewTicker(expireEvery)
+	defer ticker.Stop()
+	for {
+		if err := round(ctx, host); err != nil && ctx.Err() == nil {
+			slog.WarnContext(ctx, "upkeep failed, and will be tried again", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+	}
+}
+
+func round(ctx context.Context, host *project.Host) error {
+	db, err := host.Store(ctx)
+	if err != nil {
+		return err
+	}
+	if err := expire(ctx, db, host.Now()); err != nil {
+		return err
+	}
+	return IfDue(ctx, host)
+}
+
+// IfDue prunes the store, unless the host has not opened it or some process has pruned it
+// within the hour. That costs one small query, so any command can call it as it ends.
+func IfDue(ctx context.Context, host *project.Host) error {
+	if !host.StoreIsOpen() {
+		return nil
+	}
+	db, err := host.Store(ctx)
+	if err != nil {
+		return err
+	}
+	now := host.Now()
+	due, err := store.Collect(ctx, db, store.Column[string], `SELECT kind FROM retention WHERE pruned_at <= $1`, now.Add(db.Skew()-pruneEvery).UnixMilli())
+	if err == nil && len(due) > 0 {
+		_, err = Prune(ctx, db, now)
+	}
+	return err
+}
+
+// Prune drops what is past its [Retention], in every project.
+func Prune(ctx context.Context, db *store.Store, now time.Time) (Pruned, error) {
+	retention, err := Settings(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	if err := expire(ctx, db, now); err != nil {
+		return nil, err
+	}
+	projects, err := db.Projects(ctx)
+	if err != nil {
+		return nil, err
+	}
+	now = now.Add(db.Skew())
+	pruned := Pruned{Sessions: 0, Alerts: 0}
+	for kind, prune := range map[Kind]pruner{Sessions: session.Prune, Alerts: pruneAlerts} {
+		if retention[kind] == Forever {
+			continue
+		}
+		for _, p := range projects {
+			for n := int64(batch); n == batch; pruned[kind] += n {
+				if n, err = prune(ctx, p, now.AddDate(0, 0, -int(retention[kind])), batch); err != nil {
+					return nil, err
+				}
+			}
+		}
+	}
+	_, err = db.Exec(ctx, `UPDATE retention SET pruned_at = $1`, now.UnixMilli())
+	return pruned, err
+}
+
+type pruner func(ctx context.Context, db store.Project, before time.Time, limit int) (int64, error)
+
+func pruneAlerts(ctx context.Context, db store.Project, before time.Time, limit int) (int64, error) {
+	n, err := db.Exec(ctx, `DELETE FROM alerts WHERE id IN (SELECT id FROM alerts WHERE project = $1 AND raised_at < $2 LIMIT $3)`, db.ID, before.UnixMilli(), limit)
+	if err != nil || n == 0 {
+		return 0, err
+	}
+	return n, db.Announce(ctx, store.Alerts, "")
+}
+
+func expire(ctx context.Context, db *store.Store, now time.Time) error {
+	projects, err := db.Projects(ctx)
+	for _, p := range projects {
+		if err == nil {
+			err = session.Expire(ctx, p, now)
+		}
+	}
+	return err
 }

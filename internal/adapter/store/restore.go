@@ -1,0 +1,155 @@
+package store
+
+import (
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"abumi/internal/base/fault"
+)
+
+// Source is a backup to restore.
+type Source struct {
+	io.Reader
+	KeyFile string // holds the backup's key, if that is none of the store's own
+	Replace bool   // whether to overwrite a store that holds data
+}
+
+// Restore makes the store what a backup holds, all or nothing, and brings it up to date.
+// The store keeps its own key. No other process may have it open.
+func Restore(ctx context.Context, o Options, from Source) (copied Copied, err error) {
+	decoder, about, err := from.open(o)
+	if err != nil {
+		return Copied{}, err
+	}
+	known, err := migrationNames()
+	if err != nil {
+		return Copied{}, err
+	}
+	later := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return slices.Contains(about.Migrations, name) })
+	if len(about.Migrations)+len(later) != len(known) {
+		return Copied{}, fault.Invalid.Errorf("the backup was made by a newer abumi: upgrade this one")
+	}
+	s, err := connect(ctx, o, true)
+	if err != nil {
+		return Copied{}, err
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	copied = Copied{Store: s.where, TakenAt: about.TakenAt}
+	err = s.Write(ctx, func(ctx context.Context) (err error) {
+		if err := s.clear(ctx, from.Replace); err != nil {
+			return err
+		}
+		if err := s.apply(ctx, about.Migrations); err != nil {
+			return err
+		}
+		if copied.Rows, err = s.load(ctx, decoder); err != nil {
+			return err
+		}
+		if err := s.apply(ctx, later); err != nil {
+			return err
+		}
+		return s.createKeys(ctx, o, about.DataKey)
+	})
+	if err != nil {
+		return Copied{}, err
+	}
+	copied.Key = s.Key()
+	return copied, nil
+}
+
+func (from Source) open(o Options) (decoder *gob.Decoder, about manifest, err error) {
+	keys := slices.Concat(o.spareKeys(), o.keysInFiles())
+	if key, err := o.key(); err == nil {
+		keys = append(keys, key)
+	} else if o.Key != "" {
+		return nil, about, err
+	}
+	if from.KeyFile != "" {
+		key, err := readKey(from.KeyFile)
+		if err != nil {
+			return nil, about, fault.Invalid.Errorf("read the backup's key: %w", err)
+		}
+		keys = append(keys, key)
+	}
+	envelope, err := newOpener(from, keys)
+	if err != nil {
+		return nil, about, err
+	}
+	decoder = gob.NewDecoder(envelope)
+	err = decoder.Decode(&about)
+	return decoder, about, err
+}
+
+// clear drops every table.
+func (s *Store) clear(ctx context.Context, evenData bool) error {
+	if _, fresh, err := s.pending(ctx); err != nil || fresh {
+		return err
+	}
+	tables, err := s.tables(ctx)
+	if err != nil {
+		return err
+	}
+	for _, t := range slices.Backward(tables) {
+		if !evenData && !bookkeeping(t.name) && t.name != "project_names" {
+			some, err := Collect(ctx, s, Column[int], `SELECT 1 FROM `+quoted(t.name)+` LIMIT 1`)
+			if err != nil {
+				return err
+			}
+			if len(some) > 0 {
+				return fault.Conflict.Errorf("store %s holds data, such as %s, which a restore would erase: back it up, and then add --force", s.where, t.name)
+			}
+		}
+		if _, err := s.Exec(ctx, `DROP TABLE `+quoted(t.name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) load(ctx context.Context, decoder *gob.Decoder) (map[string]int64, error) {
+	rows := map[string]int64{}
+	for {
+		var next page
+		switch err := decoder.Decode(&next); {
+		case errors.Is(err, io.EOF):
+			return rows, nil
+		case err != nil:
+			return nil, err
+		}
+		added, err := s.Exec(ctx, next.insert(), next.arguments()...)
+		if err != nil {
+			return nil, fmt.Errorf("restore %s: %w", next.Table, err)
+		}
+		rows[next.Table] += added
+	}
+}
+
+func (p page) insert() string {
+	var statement strings.Builder
+	fmt.Fprintf(&statement, `INSERT INTO %s (%s) VALUES (`, quoted(p.Table), quotedList(p.Columns))
+	for i := range p.Values {
+		switch {
+		case i == 0:
+		case i%max(1, len(p.Columns)) == 0:
+			statement.WriteString("), (")
+		default:
+			statement.WriteString(", ")
+		}
+		fmt.Fprint(&statement, "$", i+1)
+	}
+	return statement.String() + ")"
+}
+
+func (p page) arguments() []any {
+	for i, value := range p.Values {
+		if data, ok := value.([]byte); ok && data == nil {
+			p.Values[i] = []byte{} // gob makes an empty slice nil, which would be NULL
+		}
+	}
+	return p.Values
+}

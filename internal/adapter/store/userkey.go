@@ -1,0 +1,104 @@
+package store
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/natefinch/atomic"
+
+	"abumi/internal/base/fault"
+	"abumi/internal/base/text"
+)
+
+const (
+	keySize         = 32
+	fingerprintSize = 8
+	keyFile         = "key"
+	keyVariable     = "ABUMI_ENCRYPTION_KEY"
+	newKeyVariable  = "ABUMI_NEW_ENCRYPTION_KEY"
+)
+
+// KeyInfo names a key without giving it away.
+type KeyInfo struct {
+	Source      string `json:"source"` // a file or a variable
+	Fingerprint string `json:"fingerprint"`
+}
+
+// userKey is a key that the user keeps.
+type userKey struct {
+	secret []byte
+	source string
+}
+
+func (k userKey) fingerprint() []byte {
+	sum := sha256.Sum256(append([]byte("abumi key fingerprint\x00"), k.secret...))
+	return sum[:fingerprintSize]
+}
+
+func (k userKey) info() KeyInfo { return KeyInfo{k.source, hex.EncodeToString(k.fingerprint())} }
+
+func parseKey(encoded, source string) (userKey, error) {
+	secret, err := base64.StdEncoding.DecodeString(strings.TrimSpace(encoded))
+	if err != nil || len(secret) != keySize {
+		return userKey{}, fault.Invalid.Errorf("%s does not hold a key: it must be %d bytes in base64, as `openssl rand -base64 32` prints", source, keySize)
+	}
+	return userKey{secret, source}, nil
+}
+
+func readKey(path string) (userKey, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return userKey{}, err
+	}
+	return parseKey(string(text.Decode(data)), path)
+}
+
+// writeTo returns once the key is on the disk, in a file that has mode 0600 if it is new.
+func (k userKey) writeTo(path string) error {
+	if err := atomic.WriteFile(path, strings.NewReader(base64.StdEncoding.EncodeToString(k.secret)+"\n")); err != nil {
+		return err
+	}
+	if folder, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = folder.Sync() // not every system can
+		return folder.Close()
+	}
+	return nil
+}
+
+func (o Options) keyFile() string { return filepath.Join(o.Home, keyFile) }
+
+// key returns the user's key: the one given, or else the one in the file.
+func (o Options) key() (userKey, error) {
+	if o.Key != "" {
+		return parseKey(o.Key, keyVariable)
+	}
+	return readKey(o.keyFile())
+}
+
+// spareKeys returns the keys that a rotation may have moved the store to.
+func (o Options) spareKeys() (keys []userKey) {
+	if key, err := parseKey(o.NewKey, newKeyVariable); err == nil {
+		keys = append(keys, key)
+	}
+	if o.Key == "" {
+		keys = append(keys, o.keysInFiles()...)
+	}
+	return keys
+}
+
+// keysInFiles returns the key file's key, and those that rotations left beside it.
+func (o Options) keysInFiles() (keys []userKey) {
+	entries, _ := os.ReadDir(o.Home)
+	for _, entry := range entries {
+		if entry.Name() == keyFile || strings.HasPrefix(entry.Name(), keyFile+".") {
+			if key, err := readKey(filepath.Join(o.Home, entry.Name())); err == nil {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
+}
