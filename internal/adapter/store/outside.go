@@ -4,17 +4,16 @@ import (
 	"crypto/cipher"
 	"crypto/hkdf"
 	"crypto/sha256"
-	"path/filepath"
 )
 
 // OutsideCipher returns a cipher under the user's key for files that wait to go into the store,
 // without opening the database. Until the store has been made, the error may be [io/fs.ErrNotExist].
 func OutsideCipher(home, key string) (cipher.AEAD, error) {
-	userKey, err := keySource{given: key, file: filepath.Join(home, "key")}.read()
+	user, err := Options{Home: home, Key: key}.key()
 	if err != nil {
 		return nil, err
 	}
-	derived, err := hkdf.Expand(sha256.New, userKey, "abumi outside", keySize)
+	derived, err := hkdf.Expand(sha256.New, user.secret, "abumi outside", keySize)
 	if err != nil {
 		return nil, err
 	}
