@@ -11,7 +11,7 @@ import (
 )
 
 func accessOperations() []Operation {
-	return []Operation{Whoami.Operation(), CreateKey.Operation(), ListKeys.Operation(), RevokeKey.Operation()}
+	return []Operation{Whoami.Operation(), CreateKey.Operation(), ListKeys.Operation(), RevokeKey.Operation(), ListAudit.Operation()}
 }
 
 // Identity is what a server takes a caller for.

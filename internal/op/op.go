@@ -57,6 +57,7 @@ type Spec struct {
 	Scope   Scope
 	Profile Profile // the smallest that offers it; empty if none does
 	Reach   Reach
+	Repeats Repeats
 }
 
 // Result is what an operation returns. Its JSON is the structured result.
@@ -115,7 +116,7 @@ func (t Typed[In, Out]) Run(ctx context.Context, call *Call, in In) (Out, error)
 func (t Typed[In, Out]) Operation() Operation {
 	input := sync.OnceValue(inputSchema[In])
 	validator := sync.OnceValues(func() (*jsonschema.Resolved, error) { return input().Resolve(nil) })
-	return Operation{Spec: t.spec, Input: input, Output: sync.OnceValue(schemaFor[Out]),
+	return Operation{Spec: t.spec, Input: input, Output: sync.OnceValue(SchemaOf[Out]),
 		Invoke: func(ctx context.Context, call *Call, arguments []byte) (Result, error) {
 			schema, err := validator()
 			if err != nil {

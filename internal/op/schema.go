@@ -11,7 +11,7 @@ import (
 const projectKey = "projectId"
 
 func inputSchema[In any]() *jsonschema.Schema {
-	s := schemaFor[In]()
+	s := SchemaOf[In]()
 	if s.Properties == nil {
 		s.Properties = map[string]*jsonschema.Schema{}
 	}
@@ -20,7 +20,8 @@ func inputSchema[In any]() *jsonschema.Schema {
 	return s
 }
 
-func schemaFor[T any]() *jsonschema.Schema {
+// SchemaOf returns the schema of a struct with the tags that the package comment describes.
+func SchemaOf[T any]() *jsonschema.Schema {
 	s, err := jsonschema.For[T](nil)
 	if err != nil {
 		panic(err) // a fault in an operation's structs, which the snapshot test meets first

@@ -16,7 +16,7 @@ type proceed func(context.Context) error
 type stage func(context.Context, *invocation, proceed) error
 
 // stages lists them, the outermost first.
-func stages() []stage { return []stage{admit, observe, screen, forward, audit} }
+func stages() []stage { return []stage{admit, observe, screen, forward, once, audit} }
 
 func (inv *invocation) through(ctx context.Context, stages []stage, last proceed) error {
 	if len(stages) == 0 {

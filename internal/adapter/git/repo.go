@@ -69,12 +69,18 @@ func readLine(path string) string {
 }
 
 // Command returns git with these arguments, to be run at the top of the
-// worktree. It takes no optional lock, starts no file monitor and asks nothing.
+// worktree. It takes no optional lock, starts no file monitor, asks nothing,
+// and takes no folder of the worktree for a bare repository with settings of its own.
 // Put --end-of-options before any argument that comes from outside.
 func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"}, args...)...)
+	cmd := exec.CommandContext(ctx, "git", append([]string{
+		"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c", "safe.bareRepository=explicit",
+	}, args...)...)
 	cmd.Dir = r.Root
 	cmd.Env = append(cmd.Environ(), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	if r.Dir != "" && r.Dir == r.Root {
+		cmd.Env = append(cmd.Env, "GIT_DIR="+r.Dir) // a bare one
+	}
 	return cmd
 }
 

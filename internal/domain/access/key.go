@@ -89,11 +89,5 @@ func readKeys(ctx context.Context, h *project.Host, query string, args ...any) (
 	if err != nil {
 		return nil, err
 	}
-	return store.Collect(ctx, s, func(scan store.Scan) (k Key, err error) {
-		sealed, err := store.Column[[]byte](scan)
-		if err == nil {
-			err = s.Unseal(sealed, &k)
-		}
-		return k, err
-	}, query, args...)
+	return store.Collect(ctx, s, store.Unsealed[Key](s), query, args...)
 }

@@ -2,8 +2,11 @@ package hosting
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
+	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/time/rate"
 
@@ -25,7 +28,7 @@ func (s *Shelf) ServeFolder(ctx context.Context, dir string) error {
 	if err != nil || !p.HasRecord() {
 		return err
 	}
-	id, err := idOf(ctx, p)
+	id, err := IDOf(ctx, p)
 	if err != nil {
 		return err
 	}
@@ -34,8 +37,11 @@ func (s *Shelf) ServeFolder(ctx context.Context, dir string) error {
 	return nil
 }
 
-// idOf returns the id in a project's settings, or else the store's own for it.
-func idOf(ctx context.Context, p *project.Project) (string, error) {
+// IDOf returns the id by which a server's callers name a project: that in its settings, or else the store's own.
+func IDOf(ctx context.Context, p *project.Project) (string, error) {
+	if p.Serving != nil {
+		return p.Serving.ID, nil
+	}
 	config, err := p.Config()
 	if err != nil || config.Project != "" {
 		return config.Project, err
@@ -63,4 +69,24 @@ func (f *folder) status(ctx context.Context) Status {
 		status.Problem = "The record cannot be read: " + err.Error()
 	}
 	return status
+}
+
+// watch announces each change to the files of the record, until ctx ends.
+func (f *folder) watch(ctx context.Context) {
+	for first := true; ; first = false {
+		p := f.open().Reopen()
+		read, _ := readRecord(p.Tree) // a broken one is watched until it is mended
+		paths := slices.AppendSeq(read.folders, maps.Keys(read.files))
+		stamps := p.Stamps(paths)
+		if !first {
+			announce(ctx, p) // after the stamps are taken, so that no change falls between
+		}
+		for slices.Equal(stamps, p.Stamps(paths)) {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(time.Second / 2):
+			}
+		}
+	}
 }

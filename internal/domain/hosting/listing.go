@@ -1,6 +1,7 @@
 package hosting
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -14,6 +15,7 @@ type Status struct {
 	ID        string    `json:"id"`
 	Name      string    `json:"name"`
 	Source    string    `json:"source" jsonschema:"The remote, without credentials, or the working folder."`
+	Folder    string    `json:"folder,omitempty" jsonschema:"Where the project is in the repository."`
 	Hosted    bool      `json:"hosted" jsonschema:"False for the working folder that the server was started in."`
 	Branch    string    `json:"branch,omitempty"`
 	Commit    string    `json:"commit,omitempty" jsonschema:"The one whose record is in force."`
@@ -53,9 +55,27 @@ func (l Listing) Markdown() string {
 
 // List returns the projects that a key is for.
 func (s *Shelf) List(ctx context.Context, key *access.Key) (Listing, error) {
+	entries, err := s.freshEntries(ctx)
 	var l Listing
-	if s.folder != nil && key.Reaches(s.folder.id) {
-		l.Projects = append(l.Projects, s.folder.status(ctx))
+	for _, id := range s.idsFor(key, entries) {
+		if e, hosted := entries[id]; hosted {
+			e.Problem = cmp.Or(s.noticeOf(e), e.Problem)
+			l.Projects = append(l.Projects, e.status())
+		} else {
+			l.Projects = append(l.Projects, s.folder.status(ctx))
+		}
 	}
-	return l, nil
+	return l, err
+}
+
+// noticeOf returns what this replica alone has to say of a project.
+func (s *Shelf) noticeOf(e entry) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if c := s.clones[e.Origin]; c != nil {
+		if k := c.inForce(); k != nil {
+			return k.notice
+		}
+	}
+	return ""
 }

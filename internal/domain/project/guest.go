@@ -31,6 +31,13 @@ func (p *Project) Hosted() bool { return p.Serving != nil && p.Serving.Remote !=
 // Share readies a project that has just been opened for use by many callers, each through [Project.View].
 func (p *Project) Share() { p.graph.shared, p.store.shared = true, true }
 
+// OpenClone returns the project at root in a server's checkout, ready to be shared. repo may be nil.
+func (h *Host) OpenClone(root string, repo *git.Repo) *Project {
+	p := newProject(h, root, root, repo)
+	p.Share()
+	return p
+}
+
 // View returns the same project at the same moment, with all that it has read, for a caller to set Guest and Serving on.
 func (p *Project) View() *Project {
 	view := *p

@@ -14,7 +14,9 @@ func keyCommand(app *App) *cobra.Command {
 	}
 	cmd.AddCommand(keyCreateCommand(app), &cobra.Command{
 		Use: "list", Short: "List the keys, without their secrets", Example: "  abumi key list", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return administer(cmd.Context(), app, op.ListKeys, struct{}{}) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return administer(cmd.Context(), app, op.ListKeys, struct{}{})
+		},
 	}, &cobra.Command{
 		Use: "revoke ID", Short: "End a key at once, on every replica", Example: "  abumi key revoke k_4c2eab7xq3mf", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

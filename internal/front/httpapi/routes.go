@@ -41,15 +41,16 @@ type route func(*exchange) error
 func (s *server) routes(fronts Fronts) http.Handler {
 	mux := http.NewServeMux()
 	for pattern, r := range map[string]route{
-		"GET /healthz":                      s.health,
-		"GET /readyz":                       s.readiness,
-		"GET /metrics":                      s.keyed(s.serveMetrics),
-		"POST /auth/session":                s.signIn,
-		"DELETE /auth/session":              s.signOut,
-		"GET " + wire.Operations + "events": s.keyed(s.events),
-		wire.Operations:                     s.keyed(s.operations()),
-		"/mcp":                              s.keyed(s.mcp(fronts.MCP)),
-		"/.well-known/":                     nothingHere, // where MCP clients look for OAuth
+		"GET /healthz": s.health,
+		"GET /readyz":  s.readiness,
+		"GET /metrics": s.keyed(s.serveMetrics),
+		"GET " + wire.Operations + "openapi.json": openAPI(),
+		"POST /auth/session":                      s.signIn,
+		"DELETE /auth/session":                    s.signOut,
+		"GET " + wire.Operations + "events":       s.keyed(s.events),
+		wire.Operations:                           s.keyed(s.operations()),
+		"/mcp":                                    s.keyed(s.mcp(fronts.MCP)),
+		"/.well-known/":                           nothingHere, // where MCP clients look for OAuth
 		"/": func(x *exchange) error {
 			fronts.Console.ServeHTTP(x.ResponseWriter, x.Request)
 			return nil

@@ -12,9 +12,11 @@ import (
 	"sync"
 	"time"
 
+	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
 	"abumi/internal/domain/hosting"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/receipt"
 	"abumi/internal/domain/traces"
 	"abumi/internal/domain/upkeep"
 	"abumi/internal/op"
@@ -58,10 +60,17 @@ func Serve(ctx context.Context, host *project.Host, o op.ServerOptions, fronts F
 	defer working.Wait()
 	defer stop()
 	for name, work := range map[string]func(context.Context) error{
-		"events": func(ctx context.Context) error { return st.Watch(ctx, s.hub.publish) },
-		"upkeep": func(ctx context.Context) error { return upkeep.Serve(ctx, host) },
-		"traces": func(ctx context.Context) error { return traces.Serve(ctx, host, shelf) },
-		"runs":   func(ctx context.Context) error { return op.WorkOnRuns(ctx, host, shelf) },
+		"events": func(ctx context.Context) error {
+			return st.Watch(ctx, func(e store.Event) {
+				shelf.Hear(e)
+				s.hub.publish(e)
+			})
+		},
+		"projects": func(ctx context.Context) error { return shelf.Follow(ctx, o.SyncEvery, o.Log) },
+		"receipts": func(ctx context.Context) error { return receipt.Serve(ctx, host) },
+		"upkeep":   func(ctx context.Context) error { return upkeep.Serve(ctx, host) },
+		"traces":   func(ctx context.Context) error { return traces.Serve(ctx, host, shelf) },
+		"runs":     func(ctx context.Context) error { return op.WorkOnRuns(ctx, host, shelf) },
 	} {
 		working.Go(func() { keepAt(background, o.Log.With("work", name), work) })
 	}
