@@ -6,8 +6,12 @@ import (
 	"path/filepath"
 	"sync"
 
+	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
+	"abumi/internal/core/conformance/baseline"
+	"abumi/internal/core/model"
 	"abumi/internal/core/owners"
+	"abumi/internal/core/policy"
 	"abumi/internal/core/record"
 	"abumi/internal/core/tree"
 )
@@ -65,13 +69,17 @@ func readRecord(t tree.Tree) (*reading, error) {
 	if r.size > mostRecord {
 		return r, fault.Record.Errorf("its record and ADRs are larger than %d MB", mostRecord>>20)
 	}
-	return r, nil
+	var mistakes diag.List
+	var layer policy.Layer
+	baseline.Load(r, &mistakes)
+	tree.DecodeYAML(r, policy.File, &layer, &mistakes)
+	return r, policy.Compile(policy.Project, layer, mistakes, func() *model.Model { return rec.Model }).Mistakes.Err()
 }
 
 func (r *reading) readFolder(dir string, depth int) {
 	for _, entry := range r.List(dir) {
 		switch path := tree.Join(dir, entry.Name); {
-		case entry.Type == tree.File:
+		case entry.Type == tree.Regular:
 			_, _ = r.Read(path) // whoever needs it hears why it cannot be read
 		case entry.Type == tree.Dir && depth > 1:
 			r.readFolder(path, depth-1)
