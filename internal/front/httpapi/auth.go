@@ -77,7 +77,7 @@ func (s *server) signIn(x *exchange) error {
 	if err := fromOwnPage(x.Request); err != nil {
 		return err
 	}
-	body, err := readBody(x, 4<<10)
+	body, err := readBody(x, x.Body, 4<<10)
 	if err != nil {
 		return err
 	}

@@ -91,8 +91,9 @@ func (s *server) mcp(handlerOf func(op.Profile) http.Handler) keyedRoute {
 			defer mu.Unlock()
 			calls++
 		}()
-		x.Body = io.NopCloser(bytes.NewReader(body))
-		handlers[profile]().ServeHTTP(x.ResponseWriter, x.WithContext(op.WithRequest(x.Context(), request)))
+		inner := x.WithContext(op.WithRequest(x.Context(), request))
+		inner.Body = io.NopCloser(bytes.NewReader(body))
+		handlers[profile]().ServeHTTP(x.ResponseWriter, inner)
 		return nil
 	}
 }

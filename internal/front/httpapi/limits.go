@@ -61,12 +61,11 @@ func (l *limits) admit(x *exchange) (body []byte, leave func(), err error) {
 		return nil, nil, err
 	}
 	counted := &countedBody{ReadCloser: x.Body, share: &l.bodies}
-	x.Body = counted
 	leave = func() {
 		l.bodies.used.Add(-counted.read)
 		endCall()
 	}
-	if body, err = readBody(x, op.MaxArguments); err != nil {
+	if body, err = readBody(x, counted, op.MaxArguments); err != nil {
 		leave()
 	}
 	return body, leave, err
@@ -88,24 +87,26 @@ func (b *countedBody) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func readBody(x *exchange, limit int64) ([]byte, error) {
+func readBody(x *exchange, from io.ReadCloser, limit int64) ([]byte, error) {
 	tooLarge := func() error {
 		return refusal{fault.Invalid.Errorf("the body is larger than %s: send less at a time", humanize.IBytes(uint64(limit))), http.StatusRequestEntityTooLarge}
 	}
 	if x.ContentLength > limit {
 		return nil, tooLarge()
 	}
-	connection := http.NewResponseController(x.ResponseWriter)
-	_ = connection.SetReadDeadline(time.Now().Add(transferTime)) // fails only if the client has gone
-	body, err := io.ReadAll(http.MaxBytesReader(x.ResponseWriter, x.Body, limit))
+	body, err := io.ReadAll(http.MaxBytesReader(x.ResponseWriter, from, limit))
 	_, large := errors.AsType[*http.MaxBytesError](err)
 	switch {
 	case err == nil:
-		_ = connection.SetReadDeadline(time.Time{})
+		readUntil(x.ResponseWriter, time.Time{}) // the call itself may take longer
 	case large:
 		err = tooLarge()
 	case fault.KindOf(err) != fault.Busy:
 		err = fault.Invalid.Errorf("read the body: %w", err)
 	}
 	return body, err
+}
+
+func readUntil(w http.ResponseWriter, deadline time.Time) {
+	_ = http.NewResponseController(w).SetReadDeadline(deadline) // fails only if the client has gone
 }

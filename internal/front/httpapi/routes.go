@@ -60,6 +60,9 @@ func (s *server) routes(fronts Fronts) http.Handler {
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
+		if r.ContentLength != 0 { // also for a request that is refused, whose body is drained
+			readUntil(w, time.Now().Add(transferTime))
+		}
 		if err := s.names.check(r); err != nil {
 			s.handle(func(*exchange) error { return err })(w, r)
 			return
