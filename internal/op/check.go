@@ -10,6 +10,7 @@ import (
 	"abumi/internal/core/conformance/report"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/branch"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 )
 
@@ -118,6 +119,9 @@ var Check = Define(Spec{
 
 func check(ctx context.Context, call *Call, in CheckInput) (Findings, error) {
 	p := call.Project
+	if err := checkpoint.CheckProject(p); err != nil {
+		return Findings{}, err
+	}
 	options := conformance.Options{Now: p.Now(), RefuseNewWaivers: in.NoNewWaivers}
 	for _, given := range in.Paths {
 		path, err := p.Existing(given)

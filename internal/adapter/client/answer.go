@@ -15,6 +15,7 @@ const MaxText = 9500
 // in some clients would skip the user's own permission prompt.
 type Answer struct {
 	Deny     string // at BeforeTool: stop the tool, and tell the model why
+	Ask      string // at BeforeTool, if [Event.CanAsk]: have the user decide, and tell them why
 	Context  string // for the model, unless [Event.DropsContext]; at Stop only with SendBack
 	SendBack string // at Stop: make the agent go on, with this as its prompt
 	Notice   string // for the user
@@ -50,6 +51,8 @@ func (a Answer) fit(e Event) Answer {
 	switch {
 	case e.Moment == BeforeTool && a.Deny != "":
 		fitted.Deny = clip(paragraphs(a.Deny, a.Context))
+	case e.Moment == BeforeTool && e.CanAsk && a.Ask != "":
+		fitted.Ask, fitted.Context = clip(a.Ask), clip(a.Context)
 	case e.Moment == Stop && a.SendBack != "":
 		fitted.SendBack = clip(paragraphs(a.SendBack, a.Context))
 	case e.Moment != "" && !e.DropsContext:

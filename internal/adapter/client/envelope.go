@@ -46,6 +46,8 @@ func Nested(e Event, a Answer) Object {
 	switch {
 	case a.Deny != "":
 		out["hookSpecificOutput"] = Object{"hookEventName": e.Name, "permissionDecision": "deny", "permissionDecisionReason": a.Deny}
+	case a.Ask != "":
+		out["hookSpecificOutput"] = Object{"hookEventName": e.Name, "permissionDecision": "ask", "permissionDecisionReason": paragraphs(a.Ask, a.Context)}
 	case a.SendBack != "":
 		out["decision"], out["reason"] = "block", a.SendBack
 	case a.Context != "":

@@ -36,6 +36,8 @@ type Event struct {
 	// DropsContext is set when the model would never see [Answer.Context].
 	// Keep it for the next event that takes it.
 	DropsContext bool
+	// CanAsk is set when the client puts [Answer.Ask] to its user, and refuses the tool if nobody is there.
+	CanAsk bool
 
 	Session string // the client's session; a sub-agent has its parent's
 	Agent   string // the sub-agent, if the client tells
@@ -51,6 +53,7 @@ type Event struct {
 
 	Command    string   // what a shell tool runs
 	PowerShell bool     // Command is known not to be for a POSIX shell
+	Reads      []Read   // by a tool other than the shell
 	Writes     []Write  // in the order in which they land
 	MCP        *MCPCall // a call of one of abumi's own tools
 }
@@ -70,6 +73,9 @@ func (c Client) Read(payload Object, dir string) (Event, error) {
 			return e, fault.Invalid.Errorf("read the event from %s: the call of %s names no file", c.Title, text.Quote(e.Tool))
 		}
 		e.Writes[i] = w.In(e.Dir)
+	}
+	for i, r := range e.Reads {
+		e.Reads[i].Path = absolute(e.Dir, r.Path)
 	}
 	if e.Call == "" && e.Tool != "" {
 		e.Call = e.hash()

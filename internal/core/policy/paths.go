@@ -32,6 +32,9 @@ func (c *Compiled) pathPatterns(words []yamlfile.Word) []pathPattern {
 		if written != "" && written != "**" && written != "." && written != "~" && !strings.Contains(written, "/") {
 			written = "**/" + written
 		}
+		if folder, ok := strings.CutSuffix(written, "/**"); ok && folder != "" && !strings.ContainsAny(folder, "*?{") {
+			written = folder // so that it covers the folder too
+		}
 		itself, err := glob.Compile(written)
 		if err != nil {
 			c.Mistakes.Add(w.At, fmt.Sprintf("path %q: %v", w.Text, err), "write a glob from the project's root, such as secrets/**")
@@ -129,25 +132,25 @@ func (p Policy) Confidential(path string) bool {
 	})
 }
 
-// Restricts reports whether reading a file may be anything but allowed.
+// Restricts reports whether reading or writing a file may be anything but allowed.
 func (p Policy) Restricts(path string) bool {
-	return p.Confidential(path) || slices.ContainsFunc(p.readPatterns(), func(r pathPattern) bool { return r.covers(path) })
-}
-
-func (p Policy) readPatterns() (patterns []pathPattern) {
-	for _, c := range p {
-		for _, r := range c.rules {
-			patterns = append(patterns, r.match.reads...)
-		}
-	}
-	return patterns
+	covers := func(pattern pathPattern) bool { return pattern.covers(path) }
+	return p.Confidential(path) || slices.ContainsFunc(p, func(c *Compiled) bool {
+		return slices.ContainsFunc(c.rules, func(r rule) bool {
+			return slices.ContainsFunc(r.match.reads, covers) || slices.ContainsFunc(r.match.writes, covers)
+		})
+	})
 }
 
 // Restricted returns globs, in lower case, outside which [Policy.Restricts] holds for no file.
 func (p Policy) Restricted() []glob.Glob {
 	globs := p.Marked()
-	for _, r := range p.readPatterns() {
-		globs = append(globs, r.itself)
+	for _, c := range p {
+		for _, r := range c.rules {
+			for _, pattern := range slices.Concat(r.match.reads, r.match.writes) {
+				globs = append(globs, pattern.itself)
+			}
+		}
 	}
 	return globs
 }

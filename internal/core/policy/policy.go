@@ -49,6 +49,8 @@ type Facts struct {
 	Agent string // empty for a person
 	Local bool   // what crosses stays on the user's machines: the endpoint is local, or else the agent's model
 	Calls []Call
+	// MayRead are files that a command which cannot be seen through may read.
+	MayRead []string
 	// Quoted are the parts of the text that a confidential file holds.
 	Quoted []secret.Match
 }
@@ -97,10 +99,16 @@ type Verdict struct {
 	Asked []string `json:"-"`
 }
 
+// Asks reports whether a rule of a layer asks a person.
+func (v Verdict) Asks(layer Origin) bool {
+	return slices.ContainsFunc(append([]Ruling{v.Ruling}, v.Others...), func(r Ruling) bool { return r.Effect == Ask && r.Layer == layer })
+}
+
 // The names of the rules that nobody writes.
 const (
 	SecretsRule      = "(secrets)"
 	ConfidentialRule = "(confidential)"
+	KeysRule         = "(keys)"
 	UnreadableRule   = "(unreadable policy)"
 )
 
@@ -140,6 +148,7 @@ func (p Policy) Judge(f Facts) Verdict {
 		for _, r := range layer.rules {
 			add(r.judge(f))
 		}
+		add(layer.doubt(f), nil)
 	}
 	if len(rulings) == 0 {
 		return Verdict{Ruling: Ruling{Effect: Allow, Layer: Default, Reason: "no rule applies"}, Text: f.Text}
@@ -150,6 +159,29 @@ func (p Policy) Judge(f Facts) Verdict {
 		v.Text, v.Asked = secret.Cover(f.Text, hidden), asked
 	}
 	return v
+}
+
+// doubt asks about a command that would be held up if it read what it may read.
+func (c *Compiled) doubt(f Facts) Ruling {
+	if len(f.MayRead) == 0 {
+		return Ruling{}
+	}
+	f.Reads = f.MayRead
+	ruling, _ := c.keepIn(f)
+	for _, r := range c.rules {
+		if ruling.Effect == "" && len(r.match.reads) > 0 {
+			ruling, _ = r.judge(f)
+		}
+	}
+	return ruling.inDoubt()
+}
+
+// inDoubt is the ruling on a command that a rule may or may not cover.
+func (r Ruling) inDoubt() Ruling {
+	if r.Effect != "" {
+		r.Effect, r.Reason = Ask, "the command cannot be seen through, so write it out plainly; as it stands, this may apply: "+r.Reason
+	}
+	return r
 }
 
 func (c *Compiled) unreadable(f Facts) Ruling {

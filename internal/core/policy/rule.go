@@ -50,7 +50,7 @@ func (r rule) judge(f Facts) (Ruling, []secret.Match) {
 	ruling := r.Ruling
 	ruling.Reason = r.reason(r.match.subject(f, h))
 	if h.unsure {
-		ruling.Effect, ruling.Reason = Ask, "the command cannot be seen through, so the rule may cover it; written out plainly, it can be judged. The rule: "+ruling.Reason
+		ruling = ruling.inDoubt()
 	}
 	for i := range h.parts {
 		h.parts[i].Kind = r.Rule

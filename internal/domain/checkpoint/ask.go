@@ -13,6 +13,9 @@ import (
 	"abumi/internal/domain/question"
 )
 
+// AskName is the operation by which a question reaches a team server.
+const AskName = "relay_policy_question"
+
 // answerHolds is how long an answer stands outside a run. After that the same action is asked about anew.
 const answerHolds = 24 * time.Hour
 

@@ -3,6 +3,7 @@ package checkpoint
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
@@ -12,6 +13,9 @@ import (
 	"abumi/internal/core/policy"
 	"abumi/internal/domain/project"
 )
+
+// AnyAgent is the name of an agent that gives none.
+const AnyAgent = "agent"
 
 // Post checks the crossings of one agent, or of the user. It reads policy once, as
 // its project reads files. Set the exported fields before first use. It is safe for concurrent use.
@@ -39,6 +43,19 @@ func For(p *project.Project, agent string, own *policy.Layer) *Post {
 	return c
 }
 
+type postKey struct{}
+
+// With returns a context in which abumi's own operations are checked by this post, and not by one for their caller.
+func With(ctx context.Context, post *Post) context.Context {
+	return context.WithValue(ctx, postKey{}, post)
+}
+
+// In returns the post that [With] put in a context, or nil.
+func In(ctx context.Context) *Post {
+	post, _ := ctx.Value(postKey{}).(*Post)
+	return post
+}
+
 // Policy returns the layers in force.
 func (c *Post) Policy() policy.Policy { return c.layers().policy }
 
@@ -50,11 +67,11 @@ func (c *Post) Judge(action policy.Action) policy.Verdict {
 // JudgeValue is [Post.Judge] for all the texts in what value points to, which it replaces with what may cross.
 // It changes nothing that the value shares with others. If value is nil, the action's own text is judged.
 func (c *Post) JudgeValue(action policy.Action, value any) policy.Verdict {
-	return c.judge(c.facts(action), value)
+	return c.judge(c.facts(action, c.parse(action)), value)
 }
 
 func (c *Post) judge(facts policy.Facts, value any) policy.Verdict {
-	verdict := c.judgeText(facts)
+	verdict := merged(c.judgeText(facts), c.keepKeys(facts))
 	if value == nil || c.Policy().Empty() && facts.Checkpoint != policy.Egress && facts.Checkpoint != policy.Save {
 		return verdict
 	}
@@ -74,14 +91,16 @@ func (c *Post) judgeText(facts policy.Facts) policy.Verdict {
 			return policy.Verdict{Ruling: policy.Ruling{Effect: policy.Deny, Rule: policy.ConfidentialRule, Layer: policy.Default,
 				Reason: "the text cannot be compared with the confidential files: " + err.Error()}}
 		}
-		facts.Quoted = prints.find(facts.Text)
+		if facts.Quoted = prints.find(facts.Text); len(facts.Quoted) > 0 && c.isName(facts.Text) {
+			facts.Quoted = nil
+		}
 	}
 	return c.Policy().Judge(facts)
 }
 
 // merged is the verdict on two texts of one crossing.
 func merged(a, b policy.Verdict) policy.Verdict {
-	if b.Effect == policy.Allow {
+	if b.Effect.Compare(policy.Allow) <= 0 {
 		return a
 	}
 	all := slices.Concat([]policy.Ruling{a.Ruling}, a.Others, []policy.Ruling{b.Ruling}, b.Others)
@@ -113,7 +132,7 @@ func (c *Post) PassValue(ctx context.Context, action policy.Action, value any) e
 
 func (c *Post) pass(ctx context.Context, action policy.Action, value any) (policy.Verdict, error) {
 	verdict := c.Decide(ctx, func() policy.Verdict { return c.JudgeValue(action, value) }, action.Checkpoint)
-	return verdict, c.Enforce(ctx, action, verdict)
+	return verdict, c.EnforceValue(ctx, action, verdict, value)
 }
 
 // Decide records a judgement as a span. Where there is no policy, only one that changes something is worth it.
@@ -143,6 +162,15 @@ func (c *Post) Enforce(ctx context.Context, action policy.Action, verdict policy
 	default:
 		return nil
 	}
+}
+
+// EnforceValue is [Post.Enforce] for a verdict on a value, which a person who is asked then sees.
+func (c *Post) EnforceValue(ctx context.Context, action policy.Action, verdict policy.Verdict, value any) error {
+	if verdict.Effect == policy.Ask && value != nil {
+		shown, _ := json.Marshal(value) // what crosses is sent as JSON
+		action.Text, verdict.Text = string(shown), string(shown)
+	}
+	return c.Enforce(ctx, action, verdict)
 }
 
 // Refusal is the error of an action that may not cross.

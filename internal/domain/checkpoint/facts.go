@@ -1,54 +1,148 @@
 package checkpoint
 
 import (
+	"cmp"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"abumi/internal/adapter/client"
 	"abumi/internal/core/policy"
+	"abumi/internal/core/tree"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/shell"
 )
 
+// Use is what a tool does, as far as that is plain to see. Its paths are absolute.
+type Use struct {
+	Script shell.Script // its shell command, parsed
+	Reads  []client.Read
+	Writes []client.Write
+}
+
+// JudgeUse is [Post.Judge] for a tool whose use has been worked out already.
+func (c *Post) JudgeUse(action policy.Action, use Use) policy.Verdict {
+	return c.judge(c.facts(action, use), nil)
+}
+
+// Parse reads a command line that is to run in dir, with the variables that say where the user's files are.
+func Parse(h *project.Host, command, dir string) shell.Script {
+	if home := h.Getenv("ABUMI_HOME"); home != "" {
+		return shell.Read(command, dir, h.Getenv("HOME"), "ABUMI_HOME="+home)
+	}
+	return shell.Read(command, dir, h.Getenv("HOME"))
+}
+
+func (c *Post) parse(action policy.Action) (use Use) {
+	dir := absolute(c.project.Root, action.Dir)
+	for _, path := range action.Reads {
+		use.Reads = append(use.Reads, client.Read{Path: absolute(dir, path)})
+	}
+	for _, path := range action.Writes {
+		use.Writes = append(use.Writes, client.Opaque(absolute(dir, path)))
+	}
+	if action.Command != "" {
+		use.Script = Parse(c.project.Host, action.Command, dir)
+		use.Reads, use.Writes = append(use.Reads, use.Script.Reads()...), append(use.Writes, use.Script.Writes...)
+	}
+	return use
+}
+
 // facts finds out what the rules need to know of an action.
-func (c *Post) facts(action policy.Action) policy.Facts {
+func (c *Post) facts(action policy.Action, use Use) policy.Facts {
 	f := policy.Facts{Action: action, Agent: c.agent}
+	f.Reads, f.Writes = nil, nil
+	for _, r := range use.Reads {
+		if r.Unsure {
+			f.MayRead = append(f.MayRead, c.inFolder(r)...)
+		} else {
+			f.Reads = slices.Concat(f.Reads, c.names(r.Path), c.inFolder(r))
+		}
+	}
 	if c.Policy().Empty() {
 		return f
 	}
-	if f.Checkpoint == policy.Egress {
-		f.Local = c.isLocal(action.Endpoint, action.Address)
-	} else {
-		f.Local = c.isLocal(c.Endpoint, "")
-	}
-	dir := c.absolute(c.project.Root, action.Dir)
-	f.Reads, f.Writes = c.names(dir, action.Reads), c.names(dir, action.Writes)
-	if action.Command != "" {
-		for _, call := range shell.Read(action.Command, dir, c.project.Getenv("HOME")).Calls {
-			f.Calls = append(f.Calls, policy.Call{Program: call.Program, Args: call.Args})
+	for _, w := range use.Writes {
+		for _, path := range slices.DeleteFunc([]string{w.Path, w.From}, func(path string) bool { return path == "" }) {
+			f.Writes = slices.Concat(f.Writes, c.names(path), c.inFolder(client.Read{Path: path}))
 		}
 	}
+	f.Local = c.reachesLocal(action)
+	f.Calls, f.Text = calls(use.Script), cmp.Or(action.Text, action.Command)
 	return f
 }
 
-func (c *Post) absolute(dir, path string) string {
+func calls(script shell.Script) (all []policy.Call) {
+	for _, call := range slices.Concat(script.Wrappers, script.Calls) {
+		// To run as another user is more than to lead to a call.
+		next := policy.Call{Program: call.Program, Args: call.Args, Passive: call.Followed && call.Program != "sudo" && call.Program != "doas"}
+		if call.InFile {
+			next = plainPart(next)
+		}
+		all = append(all, next)
+	}
+	if script.Hidden {
+		all = append(all, policy.Call{Program: policy.Unknown})
+	}
+	return all
+}
+
+// plainPart raises no doubt over a call in a script file. Launchers such as gradlew are
+// full of variables, and a person would be asked about every build.
+func plainPart(call policy.Call) policy.Call {
+	plain := policy.Call{Program: strings.ReplaceAll(call.Program, policy.Unknown, "…"), Passive: true}
+	for _, arg := range call.Args {
+		plain.Args = append(plain.Args, strings.ReplaceAll(arg, policy.Unknown, "…"))
+	}
+	return plain
+}
+
+func absolute(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
 }
 
-// names returns paths as rules write them. One that leads through a link has both its names.
-func (c *Post) names(dir string, paths []string) (names []string) {
-	for _, path := range paths {
-		path = c.absolute(dir, path)
-		names = append(names, c.name(path), c.name(project.RealPath(path)))
+// names returns a path as rules write it. One that leads through a link has both its names.
+func (c *Post) names(path string) []string {
+	real := c.name(project.RealPath(path))
+	// A link above the project, as from /tmp on macOS, makes no other file of it.
+	if written := c.name(path); written != real && (filepath.IsLocal(written) && written[0] != '~' || real[0] == '~' || !filepath.IsLocal(real)) {
+		return []string{written, real}
 	}
-	return slices.Compact(names)
+	return []string{real}
 }
 
 func (c *Post) name(path string) string {
-	if rel, err := filepath.Rel(c.project.Root, path); err == nil && filepath.IsLocal(rel) {
-		return filepath.ToSlash(rel)
+	if rel, ok := inside(c.project.Root, path); ok {
+		return rel
 	}
-	return filepath.ToSlash(path)
+	if home := cmp.Or(c.project.Getenv("HOME"), c.project.Getenv("USERPROFILE")); home != "" {
+		if rel, ok := inside(home, path); ok {
+			return strings.TrimSuffix("~/"+rel, "/.")
+		}
+	}
+	return "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+}
+
+func inside(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+// isName reports whether a text is the name of a file or an element, which is no secret even where a confidential file has it.
+func (c *Post) isName(s string) bool {
+	if fs.ValidPath(s) && c.project.Tree.Type(s) != tree.Missing {
+		return true
+	}
+	rec, err := c.project.Record()
+	return err == nil && rec.Model.ByID(s) != nil
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -131,9 +132,23 @@ func entries(lines [][]byte) (groups [][]byte) {
 }
 
 // Check returns all that is wrong in the user's settings and the project's policy, as a [diag.List].
-func Check(p *project.Project) error {
+func Check(p *project.Project) error { return For(p, "", nil).Mistakes() }
+
+// CheckProject is [Check] for the project's file alone, with the mistakes of the rest of the record if it has any.
+func CheckProject(p *project.Project) error {
+	mistakes := projectLayer(p, func() *model.Model { return modelOf(p) }).Mistakes
+	if len(mistakes) == 0 {
+		return nil
+	}
+	_, err := p.Record()
+	others, _ := errors.AsType[diag.List](err)
+	return append(mistakes, others...).Err()
+}
+
+// Mistakes returns all that is wrong in the post's layers, as a [diag.List].
+func (c *Post) Mistakes() error {
 	var mistakes diag.List
-	for _, layer := range load(p, nil).policy {
+	for _, layer := range c.Policy() {
 		mistakes = append(mistakes, layer.Mistakes...)
 	}
 	return mistakes.Err()

@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"abumi/internal/base/cachefile"
-	"abumi/internal/base/glob"
 	"abumi/internal/base/text"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/policy"
@@ -93,28 +92,4 @@ func printsOf(t tree.Tree, key cipher.Block, files []string) []byte {
 		sorted = binary.BigEndian.AppendUint64(sorted, h)
 	}
 	return sorted
-}
-
-// filesUnder returns the wanted files in a folder, ignored or not. It goes only where the globs
-// lead, and into an ignored folder, such as one of packages, only if that is wanted or a glob names it.
-func filesUnder(t tree.Tree, dir string, globs []glob.Glob, wanted func(string) bool) (files []string) {
-	for _, entry := range t.List(dir) {
-		path := tree.Join(dir, entry.Name)
-		if entry.Type == tree.Regular && wanted(path) {
-			files = append(files, path)
-		}
-		if entry.Type != tree.Dir || entry.Name == ".git" {
-			continue
-		}
-		folder := strings.ToLower(path) + "/"
-		if slices.ContainsFunc(globs, func(g glob.Glob) bool {
-			if base := g.Base() + "/"; base != "/" {
-				return strings.HasPrefix(base, folder) || strings.HasPrefix(folder, base)
-			}
-			return !t.Ignored(path+"/any file") || wanted(path)
-		}) {
-			files = append(files, filesUnder(t, path, globs, wanted)...)
-		}
-	}
-	return files
 }

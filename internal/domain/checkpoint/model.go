@@ -79,8 +79,12 @@ func embedding(ctx context.Context, p *project.Project) context.Context {
 	})
 }
 
-// isLocal looks an endpoint up in the settings.
-func (c *Post) isLocal(endpoint, address string) bool {
+// reachesLocal looks up in the settings where an action leads: to its endpoint, or else to the agent's model.
+func (c *Post) reachesLocal(action policy.Action) bool {
+	endpoint, address := c.Endpoint, ""
+	if action.Checkpoint == policy.Egress {
+		endpoint, address = action.Endpoint, action.Address
+	}
 	switch {
 	case address != "":
 	case endpoint == settings.Model:

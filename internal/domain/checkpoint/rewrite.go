@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -48,19 +49,29 @@ func (r rewriter) value(v reflect.Value) (reflect.Value, bool) {
 }
 
 func (r rewriter) fields(v reflect.Value) (_ reflect.Value, copied bool) {
-	for i := range v.NumField() {
-		if !v.Type().Field(i).IsExported() {
-			continue
-		}
-		if next, changed := r.value(v.Field(i)); changed {
-			if !copied {
-				own := reflect.New(v.Type()).Elem()
-				own.Set(v)
-				v, copied = own, true
+	var visit func(t reflect.Type, outer []int)
+	visit = func(t reflect.Type, outer []int) {
+		for field := range t.Fields() {
+			index := slices.Concat(outer, field.Index)
+			if field.Anonymous && field.Type.Kind() == reflect.Struct {
+				visit(field.Type, index)
+				continue
 			}
-			v.Field(i).Set(next)
+			// What JSON leaves out may lead anywhere, also in a circle.
+			if !field.IsExported() || field.Tag.Get("json") == "-" && field.Type.Kind() != reflect.String {
+				continue
+			}
+			if next, changed := r.value(v.FieldByIndex(index)); changed {
+				if !copied {
+					own := reflect.New(v.Type()).Elem()
+					own.Set(v)
+					v, copied = own, true
+				}
+				v.FieldByIndex(index).Set(next)
+			}
 		}
 	}
+	visit(v.Type(), nil)
 	return v, copied
 }
 

@@ -9,6 +9,7 @@ import (
 	"abumi/internal/adapter/client"
 	"abumi/internal/core/conformance"
 	"abumi/internal/domain/alert"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/shell"
 )
@@ -26,6 +27,7 @@ func (g *Guard) beforeTool(ctx context.Context, here *site) {
 	if here != nil {
 		here.announce()
 	}
+	g.screen(ctx)
 	reached := g.reached(ctx, here)
 	if len(reached) > 0 {
 		reached[0].protectCommands(ctx, g.script())
@@ -89,9 +91,9 @@ func (g *Guard) readScript() shell.Script {
 	if g.event.Command == "" {
 		return shell.Script{}
 	}
-	script := shell.Read(g.event.Command, g.event.Dir, g.host.Getenv("HOME"))
+	script := checkpoint.Parse(g.host, g.event.Command, g.event.Dir)
 	if g.event.PowerShell { // its programs read much alike, and its quoting does not
-		return shell.Script{Calls: script.Calls, Opaque: true}
+		return shell.Script{Calls: script.Calls, Wrappers: script.Wrappers, Hidden: script.Hidden, Opaque: true}
 	}
 	script.Lingers = script.Lingers || client.AsObject(g.event.Input).Bool("run_in_background")
 	return script
@@ -131,6 +133,9 @@ func (g *Guard) sort(ctx context.Context, here *site, writes []client.Write) []*
 			before = readFile(source)
 		}
 		after, certainty := w.After(before)
+		if err := checkpoint.Damage(path, before, after); err != nil && g.siteOf(ctx, path) != nil {
+			g.say(&g.denials, err.Error())
+		}
 		if source != path {
 			put(source, nil, client.Exact)
 		}

@@ -35,8 +35,8 @@ type Guard struct {
 	script  func() shell.Script // the event's shell command
 	helpers sync.WaitGroup
 
-	mu                               sync.Mutex
-	denials, context, retry, notices []string
+	mu                                     sync.Mutex
+	denials, asks, context, retry, notices []string
 }
 
 // New returns the guard for an event.
@@ -51,6 +51,10 @@ func (g *Guard) Run(ctx context.Context) { g.traced(ctx, g.run) }
 
 func (g *Guard) run(ctx context.Context) {
 	defer g.finish()
+	if g.onlyReads() {
+		g.screenRead(ctx)
+		return
+	}
 	_, opening := trace.Start(ctx, trace.Setup, "open the project", nil)
 	here := g.siteOf(ctx, g.event.Dir)
 	opening.End("opened", nil)
@@ -153,7 +157,7 @@ func (g *Guard) Answer() client.Answer {
 		}
 		return voice + strings.Join(parts, "\n\n")
 	}
-	return client.Answer{Deny: join(g.denials), Context: join(g.context), SendBack: join(g.retry), Notice: join(g.notices)}
+	return client.Answer{Deny: join(g.denials), Ask: join(g.asks), Context: join(g.context), SendBack: join(g.retry), Notice: join(g.notices)}
 }
 
 // Fault tells the user that the guard could not do all of its job.

@@ -17,6 +17,7 @@ import (
 	"abumi/internal/core/graph"
 	"abumi/internal/core/record"
 	"abumi/internal/core/tree"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/setup"
 	"abumi/internal/domain/shell"
@@ -139,8 +140,8 @@ func (s *site) protectUserFile(ctx context.Context, file string, content []byte,
 		how = setup.Disturbs(rel, readFile(file), content)
 	}
 	if home, err := s.p.Home(); err == nil {
-		if rel, ok := under(home); ok && (rel == "." || rel == "key" || strings.HasPrefix(rel, "abumi.db") || strings.HasPrefix(rel, "cache")) {
-			how = "it is abumi's own data"
+		if rel, ok := under(home); ok && (rel == "." || checkpoint.Private(rel) || strings.HasPrefix(rel, "abumi.db") || strings.HasPrefix(rel, "cache")) {
+			how = "it is abumi's own data, or the user's settings"
 		}
 	}
 	if how != "" {

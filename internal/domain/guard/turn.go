@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"abumi/internal/base/secret"
 	"abumi/internal/base/text"
 	"abumi/internal/core/conformance"
 	"abumi/internal/core/conformance/baseline"
@@ -44,7 +43,7 @@ func (g *Guard) prompt(ctx context.Context, here *site) {
 	for _, s := range g.visited(ctx) {
 		s.personSpoke()
 	}
-	prompt := secret.Redact(text.Clip(strings.TrimSpace(g.event.Prompt), 4000))
+	prompt := here.savable(strings.TrimSpace(g.event.Prompt), 4000)
 	if prompt == "" {
 		return
 	}

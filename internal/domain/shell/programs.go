@@ -179,12 +179,13 @@ func (r *reader) shell(c Call, input string) {
 	case len(operands) > 0:
 		if !r.runFile(operands[0], true) {
 			r.loseTrack()
+			r.script.Hidden = r.script.Hidden || !r.inFile && !known(operands[0]) && !among(c.Program, "source .")
 			r.script.Calls[len(r.script.Calls)-1].Opaque = true
 		}
 	case known(input):
 		r.source(input)
 	default: // it may be kept open, and be typed into later
-		r.loseTrack()
+		r.hide()
 		r.script.Lingers = true
 	}
 }
@@ -205,6 +206,8 @@ func (r *reader) runFile(name string, forShell bool) bool {
 		r.script.Calls[at].Opaque = r.script.Opaque
 		r.dir, r.script.Writes = dir, r.script.Writes[:writes]
 	}(r.dir, len(r.script.Writes))
+	defer func(was bool) { r.inFile = was }(r.inFile)
+	r.inFile = true
 	r.source(script)
 	return true
 }

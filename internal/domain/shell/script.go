@@ -1,5 +1,5 @@
 // Package shell reads a command line without running it: which programs it
-// starts, and which files it plainly writes.
+// starts, and which files it plainly reads and writes.
 package shell
 
 import (
@@ -23,6 +23,13 @@ type Script struct {
 	BeyondGit bool
 	// Lingers is set if it may leave something running.
 	Lingers bool
+	// Wrappers are the calls that only start another, such as sudo and env, with their own arguments.
+	Wrappers []Call
+	// Hidden is set if the command line itself has a shell run commands that are not among Calls.
+	Hidden bool
+
+	redirected []client.Read // into commands
+	ranges     []client.Read // what its loops go through
 }
 
 // Call is one program that the command line starts, without any sudo, env or the like before it.
@@ -32,6 +39,13 @@ type Call struct {
 	Path    string // the program as it was written
 	Dir     string // where it runs; "" if that is not known
 	Opaque  bool   // it may write files that are not plain to see
+	// Followed is set if all that it does is to lead to the calls after it, as cd and bash -c do.
+	Followed bool
+	// InFile is set if a script file makes the call, and not the command line itself.
+	InFile bool
+
+	input string
+	fed   bool // by a pipe
 }
 
 // Limits on what is read. Past them a script is opaque.
@@ -41,9 +55,14 @@ const (
 	maxDepth   = 4   // shells within shells
 )
 
-// Read parses a command line for bash that is to run in dir. home stands for ~.
-func Read(command, dir, home string) Script {
-	r := &reader{script: &Script{}, dir: dir, vars: map[string]string{"HOME": home}}
+// Read parses a command line for bash that is to run in dir. home stands for ~,
+// and variables are others whose value is known, each as NAME=VALUE.
+func Read(command, dir, home string, variables ...string) Script {
+	r := &reader{script: &Script{}, dir: dir, vars: map[string]string{"HOME": home}, expanded: map[syntax.Node]bool{}}
+	for _, variable := range variables {
+		name, value, _ := strings.Cut(variable, "=")
+		r.vars[name] = value
+	}
 	r.source(command)
 	return *r.script
 }
@@ -54,6 +73,10 @@ type reader struct {
 	dir    string // "" once it is not known
 	vars   map[string]string
 	depth  int
+	fed    bool // the statement at hand follows a pipe
+	inFile bool
+
+	expanded map[syntax.Node]bool // the substitutions that have been followed
 }
 
 // loseTrack notes that the script may write files that cannot be named.
@@ -61,7 +84,7 @@ func (r *reader) loseTrack() { r.script.Opaque, r.script.BeyondGit = true, true 
 
 func (r *reader) source(command string) {
 	if len(command) > maxLength || r.depth > maxDepth || nesting(command) > maxNesting {
-		r.loseTrack()
+		r.hide()
 		return
 	}
 	r.depth++
@@ -69,10 +92,11 @@ func (r *reader) source(command string) {
 	// A shell runs what comes before a mistake.
 	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(command)) {
 		if err != nil {
-			r.loseTrack()
+			r.hide()
 			return
 		}
 		r.statement(stmt, unknown)
+		syntax.Walk(stmt, r.substitute)
 	}
 }
 
@@ -135,6 +159,8 @@ func (r *reader) command(command syntax.Command, input string) string {
 	case *syntax.BinaryCmd:
 		first := r.statement(c.X, input)
 		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
+			defer func(fed bool) { r.fed = fed }(r.fed)
+			r.fed = true
 			return r.statement(c.Y, first)
 		}
 		return first + r.statement(c.Y, input)
@@ -143,6 +169,11 @@ func (r *reader) command(command syntax.Command, input string) string {
 		switch node := node.(type) {
 		case *syntax.WordIter:
 			delete(r.vars, node.Name.Value)
+			items := slices.DeleteFunc(r.fields(node.Items), func(item string) bool { return !known(item) })
+			r.script.ranges = append(r.script.ranges, Call{Dir: r.dir}.at(client.Read{}, items)...)
+			return false
+		case *syntax.CmdSubst, *syntax.ProcSubst:
+			return !r.substitute(node)
 		case *syntax.Stmt:
 			r.statement(node, unknown)
 			return false
@@ -168,12 +199,14 @@ func (r *reader) run(args []string, input string) string {
 	if args = r.unwrap(args); len(args) == 0 {
 		return unknown
 	}
-	call := Call{Program: strings.TrimSuffix(filepath.Base(args[0]), ".exe"), Args: args[1:], Path: args[0], Dir: r.dir}
+	call := Call{Program: strings.TrimSuffix(filepath.Base(args[0]), ".exe"), Args: args[1:], Path: args[0], Dir: r.dir, input: input, fed: r.fed, InFile: r.inFile}
 	at := len(r.script.Calls)
 	r.script.Calls = append(r.script.Calls, call)
 	if output, followed := r.follow(call, input); followed {
+		r.script.Calls[at].Followed = !r.script.Calls[at].Opaque && among(call.Program, "cd pushd popd eval sh bash zsh dash")
 		return output
 	}
+	r.nested(call)
 	if strings.Contains(args[0], "/") && r.runFile(args[0], false) {
 		return unknown
 	}
@@ -182,30 +215,6 @@ func (r *reader) run(args []string, input string) string {
 		r.script.BeyondGit = r.script.BeyondGit || call.Git() == "" || call.Git() == "apply"
 	}
 	return unknown
-}
-
-// unwrap takes off the programs that only start another.
-func (r *reader) unwrap(args []string) []string {
-	wrappers := []string{"sudo", "env", "command", "builtin", "exec", "nohup", "setsid", "nice", "time", "timeout", "stdbuf", "xargs", "npx"}
-	for len(args) > 0 {
-		if len(args) > 2 && among(args[0], "uv poetry pipenv pdm hatch pnpm") && among(args[1], "run exec") && args[0]+args[1] != "pnpmrun" {
-			args = args[1:] // the second word is then taken off as a wrapper is
-		} else if !slices.Contains(wrappers, filepath.Base(args[0])) {
-			break
-		}
-		wrapper := filepath.Base(args[0])
-		if wrapper == "command" && slices.Contains(args, "-v") {
-			return nil
-		}
-		r.script.Lingers = r.script.Lingers || wrapper == "setsid"
-		for args = args[1:]; len(args) > 0 && (strings.Contains(args[0], "=") || strings.IndexAny(args[0], "-0123456789") == 0); {
-			args = args[1:]
-		}
-		if wrapper == "xargs" && len(args) > 0 {
-			args = append(slices.Clone(args), unknown)
-		}
-	}
-	return args
 }
 
 // String gives the call as it might be typed.

@@ -55,7 +55,7 @@ func (c Call) Git() string {
 	if c.Program != "git" {
 		return ""
 	}
-	return append(c.Operands("-C", "-c"), "")[0]
+	return append(c.Operands("-C", "-c", "--git-dir", "--work-tree", "--namespace"), "")[0]
 }
 
 // Places returns the call's folder, and those of its first few operands that read as paths.

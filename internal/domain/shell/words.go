@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -32,15 +33,34 @@ func (r *reader) config() *expand.Config {
 			}
 		}),
 		CmdSubst: func(out io.Writer, inner *syntax.CmdSubst) error {
+			r.expanded[inner] = true
 			_, err := io.WriteString(out, r.command(&syntax.Subshell{Stmts: inner.Stmts}, unknown))
 			return err
 		},
 		ProcSubst: func(inner *syntax.ProcSubst) (string, error) {
-			r.command(&syntax.Subshell{Stmts: inner.Stmts}, unknown)
-			return unknown, nil
+			r.substitute(inner)
+			return "/dev/fd/63" + unknown, nil
 		},
 		ReadDir2: os.ReadDir,
 	}
+}
+
+// substitute follows a substitution that no expansion has reached, such as a default value. It is for [syntax.Walk].
+func (r *reader) substitute(node syntax.Node) bool {
+	var inner []*syntax.Stmt
+	switch node := node.(type) {
+	case *syntax.CmdSubst:
+		inner = node.Stmts
+	case *syntax.ProcSubst:
+		inner = node.Stmts
+	default:
+		return true
+	}
+	first := !r.expanded[node]
+	if r.expanded[node] = true; first {
+		r.command(&syntax.Subshell{Stmts: inner}, unknown)
+	}
+	return true
 }
 
 func (r *reader) word(w *syntax.Word) string { return orUnknown(expand.Literal(r.config(), w)) }
@@ -55,7 +75,10 @@ func orUnknown(s string, err error) string {
 func (r *reader) fields(words []*syntax.Word) []string {
 	fields, err := expand.Fields(r.config(), words...)
 	if err != nil {
-		return []string{unknown}
+		fields = nil
+		for _, w := range words { // the other words still tell which program it is
+			fields = append(fields, cmp.Or(w.Lit(), unknown))
+		}
 	}
 	return fields
 }
@@ -79,7 +102,9 @@ func (r *reader) input(redirect *syntax.Redirect, before string) string {
 	case syntax.WordHdoc:
 		return r.word(redirect.Word) + "\n"
 	case syntax.RdrIn:
-		return r.content(r.word(redirect.Word))
+		name := r.word(redirect.Word)
+		r.script.redirected = append(r.script.redirected, Call{Dir: r.dir, InFile: r.inFile}.at(client.Read{}, []string{name})...)
+		return r.content(name)
 	default:
 		return before
 	}

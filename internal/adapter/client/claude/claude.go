@@ -23,6 +23,7 @@ func Client() client.Client {
 
 func decode(p client.Object) (client.Event, error) {
 	e, err := client.Envelope(p)
+	e.CanAsk = true
 	args := client.AsObject(e.Input)
 	path := args.String("file_path")
 	switch e.Tool {
@@ -38,6 +39,10 @@ func decode(p client.Object) (client.Event, error) {
 		e.Writes = []client.Write{client.Edit(path, edits...)}
 	case "NotebookEdit":
 		e.Writes = []client.Write{notebookEdit(args)}
+	case "Read":
+		e.Reads = client.ReadOf(args)
+	case "Grep":
+		e.Reads = client.SearchOf(args)
 	case "Bash", "PowerShell":
 		e.Command, e.PowerShell = args.String("command"), e.Tool == "PowerShell"
 	default:

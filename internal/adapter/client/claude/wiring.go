@@ -8,6 +8,9 @@ import (
 
 const localFile = ".claude/settings.local.json"
 
+// reads are the tools that policy must see beforehand, and nothing needs afterwards.
+const reads = "Read|Grep|"
+
 // tools matches what the guard must see. The last name is how Copilot CLI,
 // which also runs these hooks, calls abumi's tools.
 const tools = "Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|mcp__abumi__.*|mcp__plugin_abumi_abumi__.*|abumi-.*"
@@ -18,7 +21,7 @@ func wiring() client.Wiring {
 		Entries: []client.Entry{
 			client.Group(hookFile, "SessionStart", "", handler),
 			client.Group(hookFile, "UserPromptSubmit", "", handler),
-			client.Group(hookFile, "PreToolUse", tools, handler),
+			client.Group(hookFile, "PreToolUse", reads+tools, handler),
 			client.Group(hookFile, "PostToolUse", tools, handler),
 			client.Group(hookFile, "PostToolUseFailure", tools, handler),
 			client.Group(hookFile, "Stop", "", handler),

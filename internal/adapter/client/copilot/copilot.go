@@ -48,10 +48,19 @@ func decode(p client.Object) (client.Event, error) {
 	e.Agent = p.String("agentId", "agent_id")
 	e.Session = cmp.Or(p.String("parentAgentId", "parent_agent_id"), e.Session)
 
+	e.CanAsk = true
 	args := client.AsObject(e.Input)
 	switch e.Tool {
 	case "create", "edit", "str_replace_editor", "apply_patch", "Write", "Edit":
+		if args.String("command") == "view" {
+			e.Reads = client.ReadOf(args)
+			break
+		}
 		e.Writes, err = writes(e.Input)
+	case "view", "Read":
+		e.Reads = client.ReadOf(args)
+	case "grep", "rg", "Grep":
+		e.Reads = client.SearchOf(args)
 	case "bash", "powershell", "Bash":
 		e.Command, e.PowerShell = args.String("command"), e.Tool == "powershell"
 	default:
@@ -97,8 +106,6 @@ func writes(input any) ([]client.Write, error) {
 		return client.Patch(patch)
 	case path == "":
 		return client.Patch(args.String("input", "patch"))
-	case args.String("command") == "view":
-		return nil, nil
 	case args.Has("file_text"):
 		return []client.Write{client.Put(path, args.String("file_text"))}, nil
 	case args.Has("old_str"):
@@ -116,6 +123,8 @@ func encode(_ client.Event, a client.Answer) []client.Object {
 	switch {
 	case a.Deny != "":
 		out = append(out, client.Object{"permissionDecision": "deny", "permissionDecisionReason": a.Deny})
+	case a.Ask != "":
+		out = append(out, client.Object{"permissionDecision": "ask", "permissionDecisionReason": a.Ask})
 	case a.SendBack != "":
 		out = append(out, client.Object{"decision": "block", "reason": a.SendBack})
 	case a.Context != "":

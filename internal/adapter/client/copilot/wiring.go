@@ -7,7 +7,10 @@ import (
 	"abumi/internal/adapter/client"
 )
 
-const tools = "create|edit|str_replace_editor|apply_patch|bash|powershell|abumi-.*"
+const (
+	reads = "view|grep|rg|" // policy sees them beforehand
+	tools = "create|edit|str_replace_editor|apply_patch|bash|powershell|abumi-.*"
+)
 
 func wiring() client.Wiring {
 	var switches []client.Switch
@@ -18,7 +21,7 @@ func wiring() client.Wiring {
 		Entries: []client.Entry{
 			hook("sessionStart", ""),
 			hook("userPromptSubmitted", ""),
-			hook("preToolUse", tools),
+			hook("preToolUse", reads+tools),
 			hook("postToolUse", tools),
 			hook("postToolUseFailure", tools),
 			hook("agentStop", ""),

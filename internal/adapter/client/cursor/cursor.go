@@ -56,6 +56,10 @@ func decode(p client.Object) (client.Event, error) {
 	switch e.Tool {
 	case "Write", "Edit", "StrReplace":
 		e.Writes = []client.Write{write(path, args)}
+	case "Read":
+		e.Reads = client.ReadOf(args)
+	case "Grep":
+		e.Reads = client.SearchOf(args)
 	case "Delete":
 		e.Writes = []client.Write{client.Remove(path)}
 	case "Shell":
@@ -63,6 +67,9 @@ func decode(p client.Object) (client.Event, error) {
 	default:
 		// The name does not tell the server; the hook's matcher lets only abumi's tools through.
 		e.MCP = client.OwnTool(e.Tool, args, p["tool_output"], "MCP:")
+	}
+	for i, r := range e.Reads {
+		e.Reads[i].Path = localPath(r.Path)
 	}
 	return e, err
 }

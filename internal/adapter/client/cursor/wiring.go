@@ -9,12 +9,15 @@ import (
 // tools names abumi's session tools one by one, since Cursor leaves the server out of a tool's name.
 const tools = "Write|Edit|StrReplace|Delete|Shell|MCP:start_work_session|MCP:heartbeat_work_session|MCP:finish_work_session"
 
+// reads are the tools that policy sees beforehand.
+const reads = "Read|Grep|"
+
 func wiring() client.Wiring {
 	return client.Wiring{
 		Entries: []client.Entry{
 			hook("sessionStart", ""),
 			hook("beforeSubmitPrompt", ""),
-			hook("preToolUse", tools),
+			hook("preToolUse", reads+tools),
 			hook("postToolUse", tools),
 			hook("postToolUseFailure", tools),
 			hook("stop", ""),

@@ -56,6 +56,14 @@ func decode(p client.Object) (client.Event, error) {
 			Old: args.String("old_string"), New: args.String("new_string"),
 			All: args.Bool("allow_multiple") || args.Int("expected_replacements") > 1,
 		})}
+	case "read_file":
+		e.Reads = client.ReadOf(args)
+	case "grep_search", "search_file_content":
+		e.Reads = client.SearchOf(args)
+	case "read_many_files":
+		for _, pattern := range args.Strings("include", "paths") {
+			e.Reads = append(e.Reads, client.GlobOf(pattern))
+		}
 	case "run_shell_command":
 		e.Command, e.Dir = args.String("command"), client.Folder(e.Dir, args.String("dir_path"))
 	default:

@@ -8,6 +8,7 @@ import (
 )
 
 const (
+	reads = "read_file|read_many_files|grep_search|search_file_content|" // policy sees them beforehand
 	tools = "write_file|replace|run_shell_command|mcp_abumi_.*"
 
 	// Gemini CLI keeps variables with KEY in their name from an MCP server, unless they are listed.
@@ -21,7 +22,7 @@ func wiring() client.Wiring {
 	entries := []client.Entry{
 		client.Group(hookFile, "SessionStart", "", handler),
 		client.Group(hookFile, "BeforeAgent", "", handler),
-		client.Group(hookFile, "BeforeTool", tools, handler),
+		client.Group(hookFile, "BeforeTool", reads+tools, handler),
 		client.Group(hookFile, "AfterTool", tools, handler),
 		client.Group(hookFile, "AfterAgent", "", handler),
 		client.Group(hookFile, "SessionEnd", "", handler),

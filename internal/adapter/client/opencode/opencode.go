@@ -71,6 +71,10 @@ func decodeTool(e *client.Event, output client.Object) (err error) {
 		})}
 	case "apply_patch":
 		e.Writes, err = client.Patch(args.String("patchText"))
+	case "read":
+		e.Reads = client.ReadOf(args)
+	case "grep":
+		e.Reads = client.SearchOf(args)
 	case "bash":
 		e.Command, e.Dir = args.String("command"), client.Folder(e.Dir, args.String("workdir"))
 	default:

@@ -3,6 +3,7 @@
 import { spawn } from "node:child_process"
 
 const guarded = /^(write|edit|apply_patch|bash|abumi_.*)$/
+const reads = /^(read|grep)$/
 
 export const Abumi = async ({ client, directory }) => {
   const parents = new Map() // of sub-agents' sessions
@@ -52,7 +53,7 @@ export const Abumi = async ({ client, directory }) => {
     },
 
     "tool.execute.before": async (input, output) => {
-      if (!guarded.test(input.tool)) return
+      if (!guarded.test(input.tool) && !reads.test(input.tool)) return
       const { deny } = await ask(input.sessionID, { input, output })
       if (deny) throw new Error(deny)
     },

@@ -104,7 +104,7 @@ func TestAnswers(t *testing.T) {
 	} {
 		sender, _, _ := strings.Cut(name, "-")
 		c, e := read(t, sender, payload(t, name), nil)
-		for _, a := range []client.Answer{{}, {Deny: "D", SendBack: "S", Context: "C"}, {Context: "C"}, {Notice: "N"}} {
+		for _, a := range []client.Answer{{}, {Deny: "D", SendBack: "S", Context: "C"}, {Ask: "A"}, {Context: "C"}, {Notice: "N"}} {
 			var out, talk bytes.Buffer
 			if err := c.Reply(&out, &talk, e, a); err != nil || strings.TrimSpace(talk.String()) != a.Notice {
 				t.Errorf("%s: error %v, stderr %q", name, err, talk.String())
