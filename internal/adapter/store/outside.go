@@ -8,8 +8,8 @@ import (
 
 // OutsideCipher returns a cipher under the user's key for files that wait to go into the store,
 // without opening the database. Until the store has been made, the error may be [io/fs.ErrNotExist].
-func OutsideCipher(home, key string) (cipher.AEAD, error) {
-	user, err := Options{Home: home, Key: key}.key()
+func OutsideCipher(o Options) (cipher.AEAD, error) {
+	user, err := o.key()
 	if err != nil {
 		return nil, err
 	}

@@ -143,7 +143,7 @@ func (k *keeper) gather(waiting []*Recording, all bool) map[string]*batch {
 }
 
 func (k *keeper) write(ctx context.Context, b *batch) error {
-	if k.serving.Load() || b.project.Guest != nil {
+	if k.serving.Load() || b.project.Guest != nil || !usesSpool(k.host) {
 		return Add(ctx, b.project, b.pieces)
 	}
 	saving(b.project).pieces(b.pieces)

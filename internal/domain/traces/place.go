@@ -151,9 +151,12 @@ func (s shelf) move(ctx context.Context, moved []kept) error {
 			return err
 		}
 	}
+	const own = `FROM trace_pieces p WHERE p.project = $1 AND p.trace = traces.id`
 	return eachList(left, func(list string, args []any) error {
-		_, err := s.db.Exec(ctx, `DELETE FROM traces WHERE project = $1 AND id IN `+list+`
-			AND NOT EXISTS (SELECT 1 FROM trace_pieces p WHERE p.project = $1 AND p.trace = traces.id)`, s.with(args)...)
+		_, err := s.db.Exec(ctx, `DELETE FROM traces WHERE project = $1 AND id IN `+list+` AND NOT EXISTS (SELECT 1 `+own+`)`, s.with(args)...)
+		if err == nil {
+			_, err = s.db.Exec(ctx, `UPDATE traces SET kept_at = COALESCE((SELECT MAX(p.kept_at) `+own+`), kept_at) WHERE project = $1 AND id IN `+list, s.with(args)...)
+		}
 		return err
 	})
 }

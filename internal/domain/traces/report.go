@@ -61,7 +61,16 @@ func (t Trace) Markdown() string {
 	var page text.Page
 	page.Title("Trace " + t.ID)
 	page.Paragraph(t.describe() + ". Its trace id is " + t.TraceID + ".")
-	page.Append(text.Fence("", t.tree()))
+	var shown []Span
+	for i, s := range t.Spans {
+		if holdsOthers := i+1 < len(t.Spans) && t.Spans[i+1].Depth > s.Depth; holdsOthers || !s.slight() {
+			shown = append(shown, s)
+		}
+	}
+	page.Append(text.Fence("", tree(shown, t.Start)))
+	if hidden := len(t.Spans) - len(shown); hidden > 0 {
+		page.Paragraph(fmt.Sprintf("The tree hides %s of input check, set-up and return that took under a millisecond. Ask for texts to see all.", text.Count(hidden, "span")))
+	}
 	if t.LeftOut > 0 {
 		page.Paragraph(fmt.Sprintf("The tree leaves out the last %s. The breakdown counts them.", text.Count(t.LeftOut, "span")))
 	}
@@ -70,16 +79,22 @@ func (t Trace) Markdown() string {
 	return page.String()
 }
 
-func (t Trace) tree() string {
+// slight reports whether a span is one of those round every call, and has nothing to show.
+func (s Span) slight() bool {
+	stage := s.Layer == trace.InputCheck || s.Layer == trace.Return || s.Layer == trace.Setup
+	return stage && s.Status == OK && s.Micros < 1000 && s.Output == ""
+}
+
+func tree(spans []Span, start time.Time) string {
 	var out strings.Builder
 	const columns = "%10s %10s  %-20s  %s\n"
 	fmt.Fprintf(&out, columns, "at", "took", "layer", "span")
 	last := map[trace.SpanID]trace.SpanID{}
-	for _, s := range t.Spans {
+	for _, s := range spans {
 		last[s.Parent] = s.ID
 	}
 	rails := map[trace.SpanID]string{} // what is drawn to the left of the spans inside each
-	for _, s := range t.Spans {
+	for _, s := range spans {
 		branch, rail, layer := "├ ", "│ ", string(s.Layer)
 		if s.Depth == 0 {
 			branch, rail, layer = "", "", ""
@@ -87,7 +102,7 @@ func (t Trace) tree() string {
 			branch, rail = "└ ", "  "
 		}
 		rails[s.ID] = rails[s.Parent] + rail
-		fmt.Fprintf(&out, columns, spell(s.Offset), spell(s.Micros), layer, rails[s.Parent]+branch+s.headline(t.Start))
+		fmt.Fprintf(&out, columns, spell(s.Offset), spell(s.Micros), layer, rails[s.Parent]+branch+s.headline(start))
 		for i, body := range []string{s.Input, s.Output} {
 			if body != "" {
 				fmt.Fprintf(&out, columns, "", "", "", rails[s.ID]+[]string{"  in: ", "  out: "}[i]+text.Clip(text.Line(body), 160))

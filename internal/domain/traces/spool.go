@@ -50,19 +50,24 @@ func spoolsOf(p *project.Project) ([]string, error) {
 }
 
 func spoolCipher(ctx context.Context, p *project.Project) (cipher.AEAD, error) {
-	home, err := p.Home()
+	options, err := p.StoreOptions()
 	if err != nil {
 		return nil, err
 	}
-	key := p.Getenv("ABUMI_ENCRYPTION_KEY")
-	sealer, err := store.OutsideCipher(home, key)
+	sealer, err := store.OutsideCipher(options)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return sealer, err
 	}
 	if _, err := p.Host.Store(ctx); err != nil { // which makes the key, once for all
 		return nil, err
 	}
-	return store.OutsideCipher(home, key)
+	return store.OutsideCipher(options)
+}
+
+// usesSpool reports whether the host's spans go by the spool. That belongs to the user's own store, and a server's database is another.
+func usesSpool(host *project.Host) bool {
+	options, err := host.StoreOptions()
+	return err == nil && options.URL == ""
 }
 
 func appendToSpool(ctx context.Context, p *project.Project, pieces []Piece) error {
@@ -113,7 +118,7 @@ func spooled(p *project.Project) (size int64) {
 // deliver hands over the pieces that this machine holds for the project, in loads, and forgets
 // those that were taken. It returns how many spans that was.
 func deliver(ctx context.Context, p *project.Project, take func([]Piece) error) (spans int, err error) {
-	if spooled(p) == 0 {
+	if !usesSpool(p.Host) || spooled(p) == 0 {
 		return 0, nil
 	}
 	sealer, err := spoolCipher(ctx, p)
