@@ -1,27 +1,35 @@
 package cli
 
 import (
+	"context"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"abumi/internal/base/fault"
+	"abumi/internal/domain/diagram"
 	"abumi/internal/domain/interchange"
+	"abumi/internal/op"
 )
 
 func exportCommand(app *App) *cobra.Command {
 	var format, element string
-	formats := strings.Join(interchange.Formats(), ", ")
+	var page int
+	formats := strings.Join(append(interchange.Formats(), "svg"), ", ")
 	cmd := &cobra.Command{
 		Use:     "export --format FORMAT",
-		Short:   "Print the model as Structurizr DSL, a Mermaid chart, JSON or context for agents",
-		Example: "  abumi export --format structurizr > workspace.dsl\n  abumi export --format mermaid --element shop.gateway\n  abumi export --format context > abumi.txt",
+		Short:   "Print the model as Structurizr DSL, a Mermaid chart, an SVG picture, JSON or context for agents",
+		Example: "  abumi export --format structurizr > workspace.dsl\n  abumi export --format mermaid --element shop.gateway\n  abumi export --format svg --element shop > shop.svg\n  abumi export --format context > abumi.txt",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			if format == "" && app.JSON {
 				format = "json"
 			} else if format == "" {
 				return fault.Invalid.Errorf("give --format with one of %s", formats)
+			}
+			if strings.EqualFold(format, "svg") {
+				return exportPicture(cmd.Context(), app, diagram.Request{Inside: element, Page: page - 1})
 			}
 			p, err := app.Project()
 			if err != nil {
@@ -39,6 +47,26 @@ func exportCommand(app *App) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVarP(&format, "format", "f", "", "one of "+formats)
-	cmd.Flags().StringVar(&element, "element", "", "draw only this element and what it is related to (mermaid)")
+	cmd.Flags().StringVar(&element, "element", "", "draw only this element and what it is related to (mermaid, svg; . is the system context)")
+	cmd.Flags().IntVar(&page, "page", 1, "the page `N` of a crowded view (svg)")
 	return cmd
+}
+
+func exportPicture(ctx context.Context, app *App, view diagram.Request) error {
+	call, err := app.Call()
+	if err != nil {
+		return err
+	}
+	if _, err := call.Project.RequireRecord(); err != nil {
+		return err
+	}
+	picture, err := op.ExportDiagram.Run(ctx, call, view)
+	if err != nil {
+		return err
+	}
+	if picture.Folded+picture.Undrawn > 0 {
+		app.Say("To stay readable, the picture leaves out boxes (%d) and relations (%d). See more with --element or --page.", picture.Folded, picture.Undrawn)
+	}
+	_, err = io.WriteString(app.Stdout, picture.SVG)
+	return err
 }
