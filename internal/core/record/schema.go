@@ -4,6 +4,7 @@ import (
 	"abumi/internal/base/yamlfile"
 	"abumi/internal/core/conformance/baseline"
 	"abumi/internal/core/model"
+	"abumi/internal/core/policy"
 	"abumi/internal/core/rule"
 )
 
@@ -14,5 +15,6 @@ func Schemas() map[string]map[string]any {
 		"model":    model.Schema(),
 		"rules":    rule.Schema(),
 		"baseline": baseline.Schema(),
+		"policy":   policy.Schema(),
 	}
 }

@@ -16,6 +16,7 @@ func TestSchemas(t *testing.T) {
 		"config":   {"{guard: high, exclude: vendor/**}", "{guard: low}"},
 		"model":    {"elements: {a: {code: a/**, uses: [b, {to: c}]}}", "elements: {a: {kind: service}}"},
 		"rules":    {"rules: {a: {ignore: tests, layers: [a, [b, c]]}, b: {ban: [pg]}, c: {declared: {}}}", "rules: {a: {forbid: {from: a}}}"},
+		"policy":   {"confidential: {paths: secrets/**}", "confidental: secrets/**"},
 		"baseline": {"baseline: {a: {b.go: [c, c]}}", "baseline: {a: [b.go]}"},
 	}
 	for name, schema := range record.Schemas() {

@@ -65,6 +65,10 @@ func Draw(ctx context.Context, p *project.Project, request Request, withDrift bo
 		}
 		s.drift = report.Findings
 	}
+	return s.view(request)
+}
+
+func (s *subject) view(request Request) (View, error) {
 	focus, reveal, err := s.focus(request)
 	if err != nil {
 		return View{}, err
@@ -74,7 +78,8 @@ func Draw(ctx context.Context, p *project.Project, request Request, withDrift bo
 		return View{}, err
 	}
 	v.fold(request.Page, reveal)
-	return *v, v.finish()
+	err = v.finish()
+	return *v, err
 }
 
 // focus returns the element to look into, which is nil at the top, and the id of the box that must not be folded.

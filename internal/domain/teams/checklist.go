@@ -8,6 +8,8 @@ import (
 	"abumi/internal/base/diag"
 	"abumi/internal/base/text"
 	"abumi/internal/base/yamlfile"
+	"abumi/internal/core/model"
+	"abumi/internal/core/policy"
 	"abumi/internal/core/record"
 	"abumi/internal/core/team"
 	"abumi/internal/domain/phase"
@@ -42,9 +44,19 @@ func checklist() []point {
 
 func (d design) top() diag.Place { return diag.Place{File: d.Source.Where(), Line: 1} }
 
+// model returns the project's model, or nil if it cannot be read.
+func (d design) model() *model.Model {
+	rec, err := d.project.Record()
+	if err != nil {
+		return nil
+	}
+	return rec.Model
+}
+
 func (d design) agents() {
 	for _, entry := range d.Agents {
 		a := entry.Value
+		d.Problems = append(d.Problems, policy.Compile(policy.Agent, a.Policy, nil, d.model).Mistakes...)
 		var missing []string
 		for key, size := range map[string]int{
 			"field": len(a.Field), "inputs": len(a.Inputs), "outputs": len(a.Outputs), "duties": len(a.Duties), "criteria": len(a.Criteria), "decides": len(a.Decides),
@@ -121,7 +133,7 @@ func (d design) alerts() {
 }
 
 func (d design) summary() {
-	if rec, err := d.project.Record(); err == nil && len(rec.Model.Elements()) == 0 {
+	if m := d.model(); m != nil && len(m.Elements()) == 0 {
 		d.Advice.Add(d.top(), "the project has no model, so the guard has nothing to count or tighten", "run `abumi init`")
 	}
 	ways := map[string]string{}

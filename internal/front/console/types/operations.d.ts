@@ -157,6 +157,18 @@ interface Operations {
     input: { element?: string; projectId?: string };
     output: { rules: Array<{ adr?: string; fix?: string; name: string; severity: "critical" | "high" | "medium" | "low"; statement: string }> };
   };
+  list_traces: {
+    input: { limit?: number; projectId?: string };
+    output: { traces: Array<{ agent?: string; errors: number; id: string; inputTokens: number; kind: "session" | "run" | "calls"; micros: number; open: boolean; outputTokens: number; spanCount: number; start: string; title: string; traceId: string }> };
+  };
+  get_trace: {
+    input: { id: string; projectId?: string; texts?: boolean };
+    output: { agent?: string; breakdown: { betweenCallsMicros: number; layers: Array<{ layer: string; micros: number }>; personMicros: number; totalMicros: number }; errors: number; id: string; inputTokens: number; kind: "session" | "run" | "calls"; leftOut?: number; micros: number; open: boolean; outputTokens: number; spanCount: number; spans: Array<{ attributes?: Record<string, string>; collected?: string; depth: number; error?: string; files?: Array<string>; id: string; input?: string; inputTokens?: number; kind: string; layer: string; micros: number; model?: string; name: string; offsetMicros: number; output?: string; outputTokens?: number; parent?: string; produced?: string; shown?: string; status: "ok" | "error" | "open" | "unanswered" }>; start: string; title: string; traceId: string };
+  };
+  add_spans: {
+    input: { pieces: Array<{ caller?: { span: string; trace: string }; entries: Array<{ attributes?: Record<string, string>; collected?: number; end?: number; error?: string; files?: Array<string>; id: string; input?: string; inputTokens?: number; kind?: string; layer?: string; model?: string; name?: string; output?: string; outputTokens?: number; parent?: string; part?: string; produced?: number; shown?: number; start?: number }>; follows?: boolean; id: string; owner?: string; subject?: string }>; projectId?: string };
+    output: { pieces: number };
+  };
   get_phase_state: {
     input: { projectId?: string; runId?: string };
     output: { goal?: string; history: Array<{ at: string; by: string; note?: string; phase: string }>; later: Array<string>; phase: string; runId?: string };
@@ -184,6 +196,62 @@ interface Operations {
   trust_team: {
     input: { digest?: string; projectId?: string; revoke?: boolean; team: string };
     output: { team: { broken?: boolean; commands: Array<string>; description?: string; digest: string; file?: string; name: string; steps: Array<string> }; trusted: boolean };
+  };
+  start_run: {
+    input: { projectId?: string; task: string; team: string };
+    output: { branch: string; cost: { inputTokens: number; outputTokens: number; seconds: number; toolCalls: number }; endedAt?: string; id: string; phase?: string; reason?: string; served?: boolean; startedAt: string; startedBy: string; status: "queued" | "running" | "waiting" | "interrupted" | "failed" | "done" | "rejected" | "cancelled"; stepCount: number; stepsDone: number; task: string; team: string };
+  };
+  list_runs: {
+    input: { limit?: number; projectId?: string };
+    output: { more?: boolean; runs: Array<{ branch: string; cost: { inputTokens: number; outputTokens: number; seconds: number; toolCalls: number }; endedAt?: string; id: string; phase?: string; reason?: string; served?: boolean; startedAt: string; startedBy: string; status: "queued" | "running" | "waiting" | "interrupted" | "failed" | "done" | "rejected" | "cancelled"; stepCount: number; stepsDone: number; task: string; team: string }> };
+  };
+  get_run: {
+    input: { after?: number; diff?: boolean; id: string; projectId?: string };
+    output: { branch: string; conclusions: Array<{ conclusion: string; objections?: Array<string>; openPoints?: Array<string>; reasons?: Array<string>; rejectedOptions?: Array<string> }>; conversation: Array<{ at: string; from?: string; kind: "kickoff" | "message" | "activity" | "gate" | "steering" | "question" | "answer" | "notice"; seq: number; step?: string; subject?: string; text: string; to?: string }>; cost: { inputTokens: number; outputTokens: number; seconds: number; toolCalls: number }; cursor: number; diff?: { base: string; commit: string; cut?: boolean; files: Array<{ added: number; path: string; removed: number }>; patch: string }; endedAt?: string; id: string; into?: string; limits: { seconds: number; tokens: number; toolCalls: number }; memories: Array<string>; merged?: string; more?: boolean; phase?: string; questions: Array<{ answer?: { at: string; by: string; note?: string; option: string }; askedAt: string; asker: string; context?: string; id: string; kind: "escalation" | "gate" | "merge" | "policy"; options: Array<{ meaning: string; name: string }>; runId?: string; status: "open" | "answered" | "withdrawn"; title: string }>; reason?: string; retrospective: { cost: { inputTokens: number; outputTokens: number; seconds: number; toolCalls: number }; escalations: Array<{ cause: "design" | "schedule" | "budget" | "goal" | "personal-data" | "other" | "loop-spent" | "serious-failure" | "unreadable-verdict"; questionId: string; step?: string }>; flags: Array<string>; gates: Array<{ caught: number; check: string; runs: number; step: string }>; loops: { a: number; b: number; c: number } }; served?: boolean; sessionId?: string; startedAt: string; startedBy: string; status: "queued" | "running" | "waiting" | "interrupted" | "failed" | "done" | "rejected" | "cancelled"; stepCount: number; steps: Array<{ agent: string; blocked?: boolean; commit?: string; conclusion?: { conclusion: string; objections?: Array<string>; openPoints?: Array<string>; reasons?: Array<string>; rejectedOptions?: Array<string> }; cost: { inputTokens: number; outputTokens: number; seconds: number; toolCalls: number }; gate: Array<{ check: string; commit?: string; detail?: string; failures: number; kind: "command" | "conformance" | "judge" | "person"; result: "pending" | "passed" | "failed" | "unreadable" | "accepted"; runs: number; severity: "block" | "warn" | "suggest" }>; id: string; loops: { a: number; b: number; c: number }; needs: Array<string>; output?: string; phase?: string; questionId?: string; remarks: Array<{ by: string; severity: "block" | "warn" | "suggest"; text: string }>; stage: "pending" | "begin" | "debate" | "work" | "gate" | "review" | "confirm" | "triage" | "report" | "join" | "inspect" | "decide" | "offer" | "merge" | "close" | "done"; task: string }>; stepsDone: number; task: string; team: string; whole: { agent: string; blocked?: boolean; commit?: string; conclusion?: { conclusion: string; objections?: Array<string>; openPoints?: Array<string>; reasons?: Array<string>; rejectedOptions?: Array<string> }; cost: { inputTokens: number; outputTokens: number; seconds: number; toolCalls: number }; gate: Array<{ check: string; commit?: string; detail?: string; failures: number; kind: "command" | "conformance" | "judge" | "person"; result: "pending" | "passed" | "failed" | "unreadable" | "accepted"; runs: number; severity: "block" | "warn" | "suggest" }>; id: string; loops: { a: number; b: number; c: number }; needs: Array<string>; output?: string; phase?: string; questionId?: string; remarks: Array<{ by: string; severity: "block" | "warn" | "suggest"; text: string }>; stage: "pending" | "begin" | "debate" | "work" | "gate" | "review" | "confirm" | "triage" | "report" | "join" | "inspect" | "decide" | "offer" | "merge" | "close" | "done"; task: string } };
+  };
+  steer_run: {
+    input: { id: string; message: string; projectId?: string; to?: string };
+    output: { branch: string; cost: { inputTokens: number; outputTokens: number; seconds: number; toolCalls: number }; endedAt?: string; id: string; phase?: string; reason?: string; served?: boolean; startedAt: string; startedBy: string; status: "queued" | "running" | "waiting" | "interrupted" | "failed" | "done" | "rejected" | "cancelled"; stepCount: number; stepsDone: number; task: string; team: string };
+  };
+  resume_run: {
+    input: { id: string; projectId?: string };
+    output: { branch: string; cost: { inputTokens: number; outputTokens: number; seconds: number; toolCalls: number }; endedAt?: string; id: string; phase?: string; reason?: string; served?: boolean; startedAt: string; startedBy: string; status: "queued" | "running" | "waiting" | "interrupted" | "failed" | "done" | "rejected" | "cancelled"; stepCount: number; stepsDone: number; task: string; team: string };
+  };
+  cancel_run: {
+    input: { id: string; projectId?: string };
+    output: { branch: string; cost: { inputTokens: number; outputTokens: number; seconds: number; toolCalls: number }; endedAt?: string; id: string; phase?: string; reason?: string; served?: boolean; startedAt: string; startedBy: string; status: "queued" | "running" | "waiting" | "interrupted" | "failed" | "done" | "rejected" | "cancelled"; stepCount: number; stepsDone: number; task: string; team: string };
+  };
+  clean_runs: {
+    input: { projectId?: string };
+    output: { kept: Array<string>; removed: Array<string> };
+  };
+  list_questions: {
+    input: { projectId?: string };
+    output: { questions: Array<{ answer?: { at: string; by: string; note?: string; option: string }; askedAt: string; asker: string; context?: string; id: string; kind: "escalation" | "gate" | "merge" | "policy"; options: Array<{ meaning: string; name: string }>; runId?: string; status: "open" | "answered" | "withdrawn"; title: string }> };
+  };
+  answer_question: {
+    input: { id: string; note?: string; option: string; projectId?: string };
+    output: { question: { answer?: { at: string; by: string; note?: string; option: string }; askedAt: string; asker: string; context?: string; id: string; kind: "escalation" | "gate" | "merge" | "policy"; options: Array<{ meaning: string; name: string }>; runId?: string; status: "open" | "answered" | "withdrawn"; title: string }; runs: Array<{ branch: string; cost: { inputTokens: number; outputTokens: number; seconds: number; toolCalls: number }; endedAt?: string; id: string; phase?: string; reason?: string; served?: boolean; startedAt: string; startedBy: string; status: "queued" | "running" | "waiting" | "interrupted" | "failed" | "done" | "rejected" | "cancelled"; stepCount: number; stepsDone: number; task: string; team: string }> };
+  };
+  get_diagram: {
+    input: { around?: string; drift?: boolean; inside?: string; page?: number; projectId?: string; reveal?: string };
+    output: { boxes: Array<{ change?: "added" | "removed" | "changed"; children: number; drift: number; files: number; height: number; id: string; outside?: boolean; owners: Array<string>; title: string; violations: number; width: number; x: number; y: number }>; drawing: Array<{ box?: string; class: string; from?: string; marks: Array<{ attributes: Record<string, string>; tag: "rect" | "path" | "text"; text?: string }>; title: string; to?: string }>; folded: number; height: number; inside: string; links: Array<{ change?: "added" | "removed" | "changed"; description?: string; drift: number; from: string; imports: number; to: string; violations: number }>; page: number; pages: number; path: Array<{ id: string; title: string }>; undrawn: number; width: number };
+  };
+  export_diagram: {
+    input: { around?: string; inside?: string; page?: number; projectId?: string; reveal?: string };
+    output: { folded: number; svg: string; undrawn: number };
+  };
+  describe_element: {
+    input: { element: string; projectId?: string };
+    output: { children: number; code: Array<string>; decisions: Array<{ id: string; path: string; status: string; summary?: string; title: string }>; dependents: Array<{ id: string; imports: number; title: string }>; description?: string; fileCount: number; files: Array<string>; findings: Array<{ chain?: Array<{ column?: number; file: string; imports: string; line: number }>; column?: number; file: string; fix: string; line: number; message: string; rule: string; severity: string; why?: string }>; id: string; kind: string; owners: Array<string>; rules: Array<{ adr?: string; fix?: string; name: string; severity: "critical" | "high" | "medium" | "low"; statement: string }>; tags: Array<string>; technology?: string; title: string; uses: Array<{ id: string; imports: number; title: string }>; violations: number };
+  };
+  list_imports: {
+    input: { from: string; inside: string; projectId?: string; to: string };
+    output: { count: number; declared: Array<string>; from: { id: string; title: string }; imports: Array<{ column?: number; file: string; import: string; line: number; rules: Array<string> }>; to: { id: string; title: string } };
+  };
+  compare_diagrams: {
+    input: { id: string; projectId?: string };
+    output: { after: { boxes: Array<{ change?: "added" | "removed" | "changed"; children: number; drift: number; files: number; height: number; id: string; outside?: boolean; owners: Array<string>; title: string; violations: number; width: number; x: number; y: number }>; drawing: Array<{ box?: string; class: string; from?: string; marks: Array<{ attributes: Record<string, string>; tag: "rect" | "path" | "text"; text?: string }>; title: string; to?: string }>; folded: number; height: number; inside: string; links: Array<{ change?: "added" | "removed" | "changed"; description?: string; drift: number; from: string; imports: number; to: string; violations: number }>; page: number; pages: number; path: Array<{ id: string; title: string }>; undrawn: number; width: number }; before: { boxes: Array<{ change?: "added" | "removed" | "changed"; children: number; drift: number; files: number; height: number; id: string; outside?: boolean; owners: Array<string>; title: string; violations: number; width: number; x: number; y: number }>; drawing: Array<{ box?: string; class: string; from?: string; marks: Array<{ attributes: Record<string, string>; tag: "rect" | "path" | "text"; text?: string }>; title: string; to?: string }>; folded: number; height: number; inside: string; links: Array<{ change?: "added" | "removed" | "changed"; description?: string; drift: number; from: string; imports: number; to: string; violations: number }>; page: number; pages: number; path: Array<{ id: string; title: string }>; undrawn: number; width: number }; differs: boolean };
   };
   find_anything: {
     input: { projectId?: string; query: string };

@@ -29,7 +29,8 @@ export function view({ query }) {
   const sessions = read("list_work_sessions", { activeOnly: true }, ["sessions"]).data?.sessions ?? [];
   if (!reading.loading) around = asked.around ?? "";
   const content = loaded(reading, (picture) => {
-    if (picture.boxes.length === 0) return empty("architecture", "No model yet", "Write the record from the code, and the diagram appears here.", "abumi init");
+    if (picture.boxes.length === 0)
+      return empty("architecture", "No model yet", "Write the record from the code, and the diagram appears here.", "abumi init");
     const stay = (/** @type {Query} */ more) => into(picture.inside, { around, page: picture.page, ...more });
     const [from, to] = [query.get("from"), query.get("to")];
     // An element with no parts is opened for its files, so its panel is open too.
@@ -102,7 +103,8 @@ function canvas(picture, sessions, selected, link, stay) {
 /** @param {Picture} picture @param {(query: Query) => string} stay */
 function footer({ inside, page, pages, folded, undrawn }, stay) {
   const left = [folded > 0 && count(folded, "box", "boxes"), undrawn > 0 && count(undrawn, "lighter relation")].filter(Boolean).join(" and ");
-  const turn = (/** @type {string} */ label, /** @type {number} */ to, /** @type {string} */ key) => h("a.button.quiet", { href: stay({ page: to }), "aria-keyshortcuts": key }, label);
+  const turn = (/** @type {string} */ label, /** @type {number} */ to, /** @type {string} */ key) =>
+    h("a.button.quiet", { href: stay({ page: to }), "aria-keyshortcuts": key }, label);
   return h(
     ".dg-controls",
     h("p", left && `Folded: ${left}. `, !around && undrawn > 0 && "Focus a box to see all of its relations."),

@@ -42,7 +42,9 @@ function lease(session, id) {
 /** @param {string} id */
 function memories(id) {
   const { data } = read("list_memories", { element: id, limit: 5 }, ["memory"]);
-  const rows = (data?.memories ?? []).map((m) => row({ key: m.id, href: href(["memory", m.id]), title: m.title || m.content, meta: h("span", m.kind) }));
+  const rows = (data?.memories ?? []).map((m) =>
+    row({ key: m.id, href: href(["memory", m.id]), title: m.title || m.content, meta: h("span", m.kind) }),
+  );
   const all = h("a", { href: href(["memory"], { element: id }) }, "All memories of this element");
   return data && section("Memories", rows.length > 0 ? [h(".rows", rows), all] : h("p.count", "Nothing has been written about it yet."));
 }
@@ -53,7 +55,14 @@ export function elementPanel(id, sessions, inside, close) {
   const leases = held.slice(0, MOST_SESSIONS).map((session) => lease(session, id));
   /** @param {Output<"describe_element">["uses"]} ends */
   const neighbours = (ends) =>
-    ends.map((end) => row({ key: end.id, href: href(["architecture"], { select: end.id }), title: end.title, end: end.imports ? count(end.imports, "import") : "declared" }));
+    ends.map((end) =>
+      row({
+        key: end.id,
+        href: href(["architecture"], { select: end.id }),
+        title: end.title,
+        end: end.imports ? count(end.imports, "import") : "declared",
+      }),
+    );
   const content = loaded(read("describe_element", { element: id }, ["record"]), (e) => [
     h("header", h("h2", e.title), h("p.meta", h("code", e.id))),
     e.description && h("p", e.description),
@@ -71,13 +80,29 @@ export function elementPanel(id, sessions, inside, close) {
       ["Code", e.code.map((glob) => h("code", glob))],
     ]),
     list("At work here", leases, held.length),
-    list("Violations", e.findings.map((f) => place(f, f.message, [f.rule])), e.violations),
-    list("Decisions", e.decisions.map((d) => row({ key: d.path, href: href(["decisions", "adr", d.path]), title: d.title, meta: h("span", d.id) }))),
-    list("Rules", e.rules.map((r) => row({ key: r.name, href: href(["decisions", "rules", r.name]), title: r.name, meta: h("span", r.statement), end: r.severity }))),
+    list(
+      "Violations",
+      e.findings.map((f) => place(f, f.message, [f.rule])),
+      e.violations,
+    ),
+    list(
+      "Decisions",
+      e.decisions.map((d) => row({ key: d.path, href: href(["decisions", "adr", d.path]), title: d.title, meta: h("span", d.id) })),
+    ),
+    list(
+      "Rules",
+      e.rules.map((r) =>
+        row({ key: r.name, href: href(["decisions", "rules", r.name]), title: r.name, meta: h("span", r.statement), end: r.severity }),
+      ),
+    ),
     list("Used by", neighbours(e.dependents)),
     list("Uses", neighbours(e.uses)),
     memories(id),
-    list("Files", e.files.map((file) => h("code.dg-entry", file)), e.fileCount),
+    list(
+      "Files",
+      e.files.map((file) => h("code.dg-entry", file)),
+      e.fileCount,
+    ),
   ]);
   return panel(id, close, content);
 }
@@ -95,8 +120,15 @@ export function linkPanel(inside, from, to, close) {
     h(".actions", elementLink(from), icon("right"), elementLink(to)),
     link.count === 0 && h("p", "No import bears this out: the model alone says so."),
     link.declared.length === 0 && h("p", "The model does not declare this use."),
-    list("Imports", link.imports.map((i) => place(i, i.import, i.rules)), link.count),
-    list("Declared", link.declared.map((use) => h(".dg-entry", use))),
+    list(
+      "Imports",
+      link.imports.map((i) => place(i, i.import, i.rules)),
+      link.count,
+    ),
+    list(
+      "Declared",
+      link.declared.map((use) => h(".dg-entry", use)),
+    ),
   ]);
   return panel(`${from} ${to}`, close, content);
 }
