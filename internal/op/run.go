@@ -7,11 +7,13 @@ import (
 	"abumi/internal/base/fault"
 	"abumi/internal/domain/question"
 	"abumi/internal/domain/run"
+	"abumi/internal/domain/run/conduct"
+	"abumi/internal/core/team"
 )
 
 func runOperations() []Operation {
 	return []Operation{
-		StartRun.Operation(), ListRuns.Operation(), GetRun.Operation(), SteerRun.Operation(), ResumeRun.Operation(),
+		StartRun().Operation(), ListRuns.Operation(), GetRun.Operation(), SteerRun.Operation(), ResumeRun.Operation(),
 		CancelRun.Operation(), CleanRuns.Operation(), ListQuestions.Operation(), AnswerQuestion.Operation(),
 	}
 }
@@ -22,13 +24,23 @@ type StartRunInput struct {
 	Task string `json:"task" jsonschema:"What the team is to produce."`
 }
 
-// StartRun queues a run.
-var StartRun = Define(Spec{
-	Name: "start_run", Scope: Write, Reach: Shared,
-	Summary: "Have a team of agents work on a task, on a branch of its own. A server runs only a team that is built in or that an admin has trusted.",
-}, func(ctx context.Context, call *Call, in StartRunInput) (run.Summary, error) {
-	return run.Start(ctx, call.Project, in.Team, in.Task, call.Author(ctx))
-})
+// StartRun queues a run. It is a function since it reads the catalogue that it is in.
+func StartRun() Typed[StartRunInput, run.Summary] {
+	return Define(Spec{
+		Name: "start_run", Scope: Write, Reach: Shared,
+		Summary: "Have a team of agents work on a task, on a branch of its own. A server runs only a team that is built in or that an admin has trusted.",
+	}, func(ctx context.Context, call *Call, in StartRunInput) (run.Summary, error) {
+		source, err := team.Find(call.Project.Tree, in.Team)
+		if err != nil {
+			return run.Summary{}, err
+		}
+		t, err := conduct.Cast(ctx, call.Project, source, agentTools(), call.Project.Guest == nil)
+		if err != nil {
+			return run.Summary{}, err
+		}
+		return run.Start(ctx, call.Project, t, in.Task, call.Author(ctx))
+	})
+}
 
 // ListRunsInput bounds the list.
 type ListRunsInput struct {

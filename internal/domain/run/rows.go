@@ -96,3 +96,9 @@ func amend(ctx context.Context, p *project.Project, id string, change func(conte
 	})
 	return r, err
 }
+
+// IsOver reports whether a run of any project is known to be over.
+func IsOver(ctx context.Context, db *store.Store, id string) bool {
+	found, _ := store.Collect(ctx, db, store.Column[Status], `SELECT status FROM runs WHERE id = $1`, id)
+	return len(found) > 0 && found[0].Over()
+}

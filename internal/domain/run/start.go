@@ -18,16 +18,11 @@ import (
 	"abumi/internal/domain/run/worktree"
 	"abumi/internal/domain/session"
 	"abumi/internal/domain/traces"
-	"abumi/internal/domain/trust"
 )
 
 // Start queues a run of a team, from the head of the project's checkout. The run keeps the team's file as it is now.
-func Start(ctx context.Context, p *project.Project, name, task, by string) (Summary, error) {
+func Start(ctx context.Context, p *project.Project, t *team.Team, task, by string) (Summary, error) {
 	task, err := session.Clean("task", task)
-	if err != nil {
-		return Summary{}, err
-	}
-	t, err := findTeam(ctx, p, name)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -64,31 +59,6 @@ func Start(ctx context.Context, p *project.Project, name, task, by string) (Summ
 	return s.Summary, nil
 }
 
-func findTeam(ctx context.Context, p *project.Project, name string) (*team.Team, error) {
-	source, err := team.Find(p.Tree, name)
-	if err != nil {
-		return nil, err
-	}
-	if p.Guest != nil {
-		if err := MustTrust(ctx, p, source); err != nil {
-			return nil, err
-		}
-	}
-	return team.Parse(source)
-}
-
-// MustTrust refuses a team that a server may not run: one that is neither built in nor trusted as it reads.
-func MustTrust(ctx context.Context, p *project.Project, source team.Source) error {
-	if source.File == "" {
-		return nil
-	}
-	trusted, err := trust.Has(ctx, p, source)
-	if err == nil && !trusted {
-		err = fault.Denied.Errorf("%s can start commands, and no admin has trusted it as it now reads: ask one to read it and run `abumi team trust %s`", source.File, source.Name)
-	}
-	return err
-}
-
 // LimitsOf returns what a team allows one run.
 func LimitsOf(t *team.Team) Limits {
 	return Limits{Tokens: t.Limits.Tokens, ToolCalls: t.Limits.ToolCalls, Seconds: t.Limits.Minutes * 60}
@@ -105,11 +75,9 @@ func (s *State) ground(ctx context.Context, p *project.Project) (err error) {
 		return fault.Invalid.Errorf("the repository has no commit for a team's branch to start from: make one first")
 	}
 	s.Into, s.Base, s.Tip = head.Branch, head.Commit, head.Commit
-	if Cloned(p) {
-		if s.Into == "" {
-			s.Into, err = g.DefaultBranch(ctx)
-		}
-		return err
+	if p.Hosted() {
+		s.Into = p.Serving.Branch
+		return nil
 	}
 	folder := filepath.Join(p.Root, record.Folder)
 	if _, err := os.Stat(folder); err != nil {

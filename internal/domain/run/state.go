@@ -43,16 +43,15 @@ type Lane struct {
 	Warnings  []Remark `json:"warnings,omitempty"`  // for the inspector to confirm as fixed
 	Bring     string   `json:"bring,omitempty"`     // a commit to merge before its next turn
 	Conflicts []string `json:"conflicts,omitempty"` // the files in which a merge left marks
-	Record    string   `json:"record,omitempty"`    // the change to the record that a person has allowed
+	Record    string   `json:"record,omitempty"`    // the commit before a turn that changed the record
 
 	Heard     int  `json:"heard,omitempty"`     // live updates, in its last turn
-	Next      int  `json:"next,omitempty"`      // the check to run
 	Fixes     int  `json:"fixes,omitempty"`     // in this round of loop A
 	Reviews   int  `json:"reviews,omitempty"`   // in this round of loop B
 	Reviewed  bool `json:"reviewed,omitempty"`  // loop B is behind it
 	Suggested bool `json:"suggested,omitempty"` // its owner has had the gate's suggestions; of the whole, the producer has overruled
-	Rejoining bool `json:"rejoining,omitempty"` // only others' work has come in since its gate passed
-	Stopped   bool `json:"stopped,omitempty"`   // its last turn was cut short
+	Vetoed    bool `json:"vetoed,omitempty"`    // its peer's last review had a BLOCK
+	Stopped   bool `json:"stopped,omitempty"`   // its last turn, gate or merge was cut short
 
 	Trouble *Trouble      `json:"trouble,omitempty"`
 	Asked   Asked         `json:"asked,omitempty"`
@@ -72,13 +71,14 @@ type Asked string
 
 // The sorts of question.
 const (
-	AskedByAgent  Asked = "agent"
-	AskedByPolicy Asked = "policy"
-	AskedToExtend Asked = "limit"
-	AskedToSettle Asked = "trouble"
-	AskedToAllow  Asked = "record"
-	AskedToCheck  Asked = "check"
-	AskedToMerge  Asked = "merge"
+	AskedByAgent   Asked = "agent"
+	AskedByPolicy  Asked = "policy"
+	AskedForTime   Asked = "time"
+	AskedForBudget Asked = "budget"
+	AskedToSettle  Asked = "trouble"
+	AskedToAllow   Asked = "record"
+	AskedToCheck   Asked = "check"
+	AskedToMerge   Asked = "merge"
 )
 
 // Steps returns the lanes of the team's steps.

@@ -10,7 +10,6 @@ type Stage string
 // The stages of a step.
 const (
 	Pending    Stage = "pending"
-	Beginning  Stage = "begin"
 	Debating   Stage = "debate"
 	Working    Stage = "work"
 	Gating     Stage = "gate"
@@ -38,7 +37,7 @@ type Step struct {
 	Task       string      `json:"task"`
 	Needs      []string    `json:"needs"`
 	Phase      string      `json:"phase,omitempty"`
-	Stage      Stage       `json:"stage" enum:"pending,begin,debate,work,gate,review,confirm,triage,report,join,inspect,decide,offer,merge,close,done"`
+	Stage      Stage       `json:"stage" enum:"pending,debate,work,gate,review,confirm,triage,report,join,inspect,decide,offer,merge,close,done"`
 	Blocked    bool        `json:"blocked,omitempty" jsonschema:"A BLOCK stands against it, which pauses the other steps."`
 	Question   string      `json:"questionId,omitempty" jsonschema:"What it waits for."`
 	Output     string      `json:"output,omitempty"`

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"abumi/internal/adapter/git"
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
@@ -24,10 +24,32 @@ func (s *State) Place(h *project.Host, step string) (dir, branch string) {
 	return filepath.Join(project.RealPath(home), "runs", s.ID+suffix), s.Branch + suffix
 }
 
-// Cloned reports whether the project is a server's own clone, from which a merge is pushed.
-func Cloned(p *project.Project) bool {
-	home, err := p.Home()
-	return err == nil && strings.HasPrefix(p.Root, project.RealPath(home)+string(filepath.Separator))
+// Checkout returns the project as the checkout holds it in which the user started the run, so that it goes on
+// there whichever clone or console they answer from. If that is gone, or the store is a team's, it returns p.
+func (s *State) Checkout(ctx context.Context, p *project.Project) *project.Project {
+	db, err := p.Store(ctx)
+	if err != nil || s.Root == "" {
+		return p
+	}
+	if dialect, _ := db.Address(); dialect != store.SQLite {
+		return p
+	}
+	there, err := p.OpenAt(s.Root)
+	if err != nil || there.Git == nil {
+		return p
+	}
+	if theirs, err := there.Store(ctx); err != nil || theirs.ID != db.ID {
+		return p
+	}
+	return there
+}
+
+// RemoteOf returns where a merge is pushed, or nil if the project is a checkout to merge in.
+func RemoteOf(p *project.Project) *git.Remote {
+	if !p.Hosted() {
+		return nil
+	}
+	return p.Serving.Remote
 }
 
 // Keep puts a commit in the store, as far as the known ones lack it, so that any machine can go on from it.
@@ -54,10 +76,12 @@ func (s *State) Fetch(ctx context.Context, p *project.Project) error {
 		return outsideGit(p)
 	}
 	g := worktree.Of(p.Git)
-	lacks := func(commit string) bool { found, _ := g.Resolve(ctx, commit); return found == "" }
-	if lacks(s.Base) || s.Merged != "" && lacks(s.Merged) {
-		if err := g.Fetch(ctx, s.Into); err != nil || lacks(s.Base) {
+	if !g.Has(ctx, s.Base) {
+		if !p.Hosted() {
 			return fault.Unavailable.Errorf("%s lacks the commit %.12s, from which run %s started: fetch it, or work in the clone that has it", p.Root, s.Base, s.ID)
+		}
+		if err := g.Fetch(ctx, *p.Serving.Remote, s.Base); err != nil {
+			return err
 		}
 	}
 	db, err := p.Store(ctx)
@@ -66,7 +90,7 @@ func (s *State) Fetch(ctx context.Context, p *project.Project) error {
 	}
 	tips, err := store.Collect(ctx, db.Store, store.Column[string], `SELECT tip FROM run_packs WHERE project = $1 AND run = $2`, db.ID, s.ID)
 	for i := 0; i < len(tips) && err == nil; i++ {
-		if lacks(tips[i]) {
+		if !g.Has(ctx, tips[i]) {
 			err = s.unpack(ctx, db, g, tips[i])
 		}
 	}

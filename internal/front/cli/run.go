@@ -1,5 +1,44 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"strings"
 
-func runCommand(*App) *cobra.Command { return &cobra.Command{Use: "run", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"abumi/internal/base/fault"
+	"abumi/internal/op"
+)
+
+func runCommand(app *App) *cobra.Command {
+	var resume string
+	cmd := &cobra.Command{
+		Use:   "run TEAM TASK...",
+		Short: "Have a team of agents work on a task, on a branch of its own",
+		Long: "Have a team of agents work on a task, on a branch of its own, and follow it. Nothing is merged before you approve it.\n\n" +
+			"It exits with 0 when the run is done, with 3 when it waits for a person, and with 1 otherwise.",
+		Example: "  abumi run feature \"Add rate limiting to the gateway\"\n  abumi run --resume r_4c2ekq7mzx3a",
+		Args: func(_ *cobra.Command, args []string) error {
+			switch {
+			case resume != "" && len(args) > 0:
+				return fault.Invalid.Errorf("a run that is resumed has its team and its task already: leave them out")
+			case resume == "" && len(args) < 2:
+				return fault.Invalid.Errorf("give a team and a task; `abumi team list` shows the teams")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			if resume != "" {
+				return app.resumeRun(ctx, resume)
+			}
+			started, err := run(ctx, app, op.StartRun(), op.StartRunInput{Team: args[0], Task: strings.Join(args[1:], " ")})
+			if err != nil {
+				return err
+			}
+			app.Say("Run %s has started.", started.ID)
+			return (&follower{App: app, id: started.ID, leads: true}).follow(ctx)
+		},
+	}
+	cmd.Flags().StringVar(&resume, "resume", "", "go on with the run `ID`, from where it stopped")
+	return cmd
+}

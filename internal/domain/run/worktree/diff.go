@@ -76,11 +76,6 @@ func (g Git) Unpack(ctx context.Context, pack []byte) error {
 	return g.stream(ctx, pack, nil, "unpack-objects", "-q")
 }
 
-// Fetch gets a branch's commits from the remote, and moves no branch.
-func (g Git) Fetch(ctx context.Context, branch string) error {
-	return g.do(ctx, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--refmap=", "origin", "refs/heads/"+branch)
-}
-
 // capped keeps the start of what it is given.
 type capped struct {
 	limit int

@@ -15,19 +15,22 @@ type Offer struct {
 	Into         string // a branch; empty for the detached head of the worktree that merges
 	Branch       string // the run's own
 	Message      string
+	Remote *git.Remote // if set, the branch is that one's, and the merge is pushed
 }
 
-// Target returns the commit that the work would be merged with, here or at the remote.
-func (g Git) Target(ctx context.Context, o Offer, remote bool) (string, error) {
+// Target returns the commit that the work would be merged with.
+func (g Git) Target(ctx context.Context, o Offer) (string, error) {
 	ref := "refs/heads/" + o.Into
 	switch {
-	case remote:
-		fetched := "refs/abumi/target/" + o.Branch
-		if err := g.do(ctx, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--refmap=", "origin", "+"+ref+":"+fetched); err != nil {
-			return "", fault.Conflict.Errorf("the remote cannot be read: %w", err)
+	case o.Remote != nil:
+		tip, err := g.Tip(ctx, *o.Remote, o.Into)
+		if err == nil && !g.Has(ctx, tip.Commit) {
+			err = g.Fetch(ctx, *o.Remote, tip.Commit)
 		}
-		defer g.do(ctx, "update-ref", "-d", fetched) //nolint:errcheck // one that stays does no harm
-		ref = fetched
+		if err != nil && ctx.Err() == nil {
+			return "", fault.Conflict.Errorf("%w: approve again once the remote answers", err)
+		}
+		return tip.Commit, err
 	case o.Into == "" && g.Head(ctx).Branch != "":
 		return "", fault.Conflict.Errorf("the run began on a detached head, and %s is now on a branch: merge %s yourself", g.Root, o.Branch)
 	case o.Into == "":
@@ -40,10 +43,10 @@ func (g Git) Target(ctx context.Context, o Offer, remote bool) (string, error) {
 	return tip, err
 }
 
-// Merge merges an offer, and pushes the result if remote is set. Merging it again changes nothing.
+// Merge merges an offer. Merging it again changes nothing.
 // What a person must clear first, such as a conflict or their own edits, is an error of kind Conflict, and then nothing has changed.
-func (g Git) Merge(ctx context.Context, o Offer, remote bool) (string, error) {
-	tip, err := g.Target(ctx, o, remote)
+func (g Git) Merge(ctx context.Context, o Offer) (string, error) {
+	tip, err := g.Target(ctx, o)
 	if err != nil {
 		return "", err
 	}
@@ -54,7 +57,7 @@ func (g Git) Merge(ctx context.Context, o Offer, remote bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if remote {
+	if o.Remote != nil {
 		return merged, g.push(ctx, o, merged)
 	}
 	checkout, err := g.checkoutOf(ctx, o.Into)
@@ -93,11 +96,14 @@ func (g Git) combine(ctx context.Context, o Offer, tip string) (string, error) {
 }
 
 func (g Git) push(ctx context.Context, o Offer, merged string) error {
-	err := g.do(ctx, "push", "--quiet", "origin", merged+":refs/heads/"+o.Into)
+	err := g.Push(ctx, *o.Remote, merged, o.Into)
 	if err == nil || ctx.Err() != nil {
 		return err
 	}
-	if g.do(ctx, "push", "--quiet", "origin", o.Commit+":refs/heads/"+o.Branch) == nil {
+	if fault.KindOf(err) == fault.Conflict {
+		return fault.Conflict.Errorf("%s moved on during the merge: approve again", o.Into)
+	}
+	if g.Push(ctx, *o.Remote, o.Commit, o.Branch) == nil {
 		return fault.Conflict.Errorf("%w: the work has been pushed as the branch %s, for a pull request", err, o.Branch)
 	}
 	return fault.Conflict.Errorf("%w: let the server push, and approve again", err)
@@ -118,18 +124,4 @@ func (g Git) checkoutOf(ctx context.Context, branch string) (string, error) {
 		}
 	}
 	return "", err
-}
-
-// DefaultBranch returns the branch that the remote's head names.
-func (g Git) DefaultBranch(ctx context.Context) (string, error) {
-	out, err := g.run(ctx, "ls-remote", "--symref", "origin", "HEAD")
-	if err != nil {
-		return "", err
-	}
-	ref, _, _ := strings.Cut(out, "\t")
-	branch, ok := strings.CutPrefix(ref, "ref: refs/heads/")
-	if !ok {
-		return "", fault.Unavailable.Errorf("the project's remote names no default branch: give it one")
-	}
-	return branch, nil
 }
