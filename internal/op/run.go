@@ -5,10 +5,10 @@ import (
 	"context"
 
 	"abumi/internal/base/fault"
+	"abumi/internal/core/team"
 	"abumi/internal/domain/question"
 	"abumi/internal/domain/run"
 	"abumi/internal/domain/run/conduct"
-	"abumi/internal/core/team"
 )
 
 func runOperations() []Operation {

@@ -39,7 +39,9 @@ func runsCommand(app *App) *cobra.Command {
 		}),
 		&cobra.Command{
 			Use: "questions", Short: "List what runs and policy have asked of a person", Example: "  abumi runs questions", Args: cobra.NoArgs,
-			RunE: func(cmd *cobra.Command, _ []string) error { return show(cmd.Context(), app, op.ListQuestions, struct{}{}) },
+			RunE: func(cmd *cobra.Command, _ []string) error {
+				return show(cmd.Context(), app, op.ListQuestions, struct{}{})
+			},
 		},
 		&cobra.Command{
 			Use: "clean", Short: "Remove the worktrees of runs that are over; unmerged work stays on its branch", Example: "  abumi runs clean", Args: cobra.NoArgs,

@@ -15,7 +15,7 @@ type Offer struct {
 	Into         string // a branch; empty for the detached head of the worktree that merges
 	Branch       string // the run's own
 	Message      string
-	Remote *git.Remote // if set, the branch is that one's, and the merge is pushed
+	Remote       *git.Remote // if set, the branch is that one's, and the merge is pushed
 }
 
 // Target returns the commit that the work would be merged with.
