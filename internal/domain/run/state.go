@@ -43,7 +43,6 @@ type Lane struct {
 	Warnings  []Remark `json:"warnings,omitempty"`  // for the inspector to confirm as fixed
 	Bring     string   `json:"bring,omitempty"`     // a commit to merge before its next turn
 	Conflicts []string `json:"conflicts,omitempty"` // the files in which a merge left marks
-	Record    string   `json:"record,omitempty"`    // the commit before a turn that changed the record
 
 	Heard     int  `json:"heard,omitempty"`     // live updates, in its last turn
 	Fixes     int  `json:"fixes,omitempty"`     // in this round of loop A
@@ -76,7 +75,6 @@ const (
 	AskedForTime   Asked = "time"
 	AskedForBudget Asked = "budget"
 	AskedToSettle  Asked = "trouble"
-	AskedToAllow   Asked = "record"
 	AskedToCheck   Asked = "check"
 	AskedToMerge   Asked = "merge"
 )

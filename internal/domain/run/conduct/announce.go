@@ -25,7 +25,7 @@ func announce(ctx context.Context, p *project.Project, id, asked string) {
 	if err != nil {
 		return
 	}
-	set, _ := settings.Load(home) // while they cannot be read, policy lets nothing out and says why
+	set, err := settings.Load(home)
 	if set == nil {
 		return
 	}

@@ -120,18 +120,6 @@ func (m *move) askForTime() {
 		question.Option{Name: extend, Meaning: "Allow " + text.Count(m.team.Limits.Minutes, "minute") + " from here."})
 }
 
-// askToAllow stops work that has changed the record, which only people may make binding.
-func (m *move) askToAllow(ctx context.Context) error {
-	patch, _, err := m.git.Patch(ctx, m.lane.Record, m.lane.Commit, maxShown, m.recordFolder())
-	if err != nil {
-		return err
-	}
-	m.escalate(run.AskedToAllow, run.Design, sentence(m.title()+" has changed the project's record"), patch,
-		question.Option{Name: accept, Meaning: "Keep the change, as part of what you will be asked to merge."},
-		question.Option{Name: undo, Meaning: "Put the record back as it was, and go on."})
-	return nil
-}
-
 func (m *move) waitForPolicy(id string) {
 	m.lane.Question, m.lane.Asked = id, run.AskedByPolicy
 	m.notice("Policy holds up %s until question %s is answered.", m.title(), id)

@@ -24,9 +24,6 @@ const theGate = "the gate"
 // gate runs the next check of a step, and after the last, decides where the step goes.
 func (m *move) gate(ctx context.Context) error {
 	l := m.lane
-	if l.Record != "" {
-		return m.askToAllow(ctx)
-	}
 	if l.Stopped { // a check has stopped the run, and a person has resumed it
 		l.Stopped = false
 		uncheck(l, func(c run.Check) bool { return c.Result == run.Fell })

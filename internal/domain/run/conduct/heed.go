@@ -16,7 +16,7 @@ import (
 // The options of a run's questions.
 const (
 	retry, accept, stop     = "retry", "accept", "stop"
-	reply, extend, undo     = "reply", "extend", "undo"
+	reply, extend           = "reply", "extend"
 	passIt, failIt          = "pass", "fail"
 	approve, revise, reject = "approve", "revise", "reject"
 )
@@ -73,8 +73,6 @@ func (m *move) obey(ctx context.Context, asked run.Asked, a question.Answer) err
 		})
 	case run.AskedToCheck:
 		m.mark(m.nextCheck(), verdict{Pass: a.Option == passIt}.result(), a.By+": "+a.Option+"\n"+a.Note)
-	case run.AskedToAllow:
-		return m.settleRecord(ctx, a)
 	case run.AskedToSettle:
 		m.settle(a)
 	case run.AskedToMerge:
@@ -82,18 +80,6 @@ func (m *move) obey(ctx context.Context, asked run.Asked, a question.Answer) err
 	case run.AskedByAgent, run.AskedByPolicy: // the lane tries its stage again, knowing the answer
 	}
 	return nil
-}
-
-func (m *move) settleRecord(ctx context.Context, a question.Answer) (err error) {
-	l, before := m.lane, m.lane.Record
-	if l.Record = ""; a.Option == accept {
-		return nil
-	}
-	if err := m.git.Restore(ctx, before, m.recordFolder()); err != nil {
-		return err
-	}
-	l.Commit, err = m.keep(ctx, "Put the record back as it was")
-	return err
 }
 
 // settle ends a trouble as a person has decided.

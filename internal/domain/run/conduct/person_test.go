@@ -77,14 +77,6 @@ func TestTimeReachesAPerson(t *testing.T) {
 	equal(t, "status", r.answer(r.asks(question.Escalation, "its time"), "extend", "").Status, run.Done)
 }
 
-func TestChangeToTheRecordReachesAPerson(t *testing.T) {
-	r := newRig(t, plain)
-	r.on("writer Do", write("notes.md", "x\n"), after(func() { r.editWorktree(".abumi/rules.yaml", "rules: {}\n") }, done()))
-	equal(t, "causes", causes(r.start("Write")), "[design]")
-	d := r.answer(r.asks(question.Escalation, "+rules: {}"), "undo", "")
-	equal(t, "changes", d.Diff.Stat(), []string{"notes.md +1 -0"})
-}
-
 func TestPolicyHoldsUpAGatesCommand(t *testing.T) {
 	r := newRig(t, gated(`{check: Clean, run: 'echo "key=$ABUMI_LLM_KEY."', expect: 'key=\.'}`))
 	r.Env["ABUMI_LLM_KEY"] = "the-key"
@@ -174,7 +166,7 @@ func TestFailedCallIsTheOnlyOneRepeated(t *testing.T) {
 func TestTextIsSealedAndForbiddenContextStaysOut(t *testing.T) {
 	const marker, forbidden = "quokkamarkerintask", "wombatmarkerincontext"
 	r := newRig(t, "context: {salaries: {text: "+forbidden+"}}\ntools: {escalate: {forbidden: [salaries]}}\n"+plain)
-	r.on("writer Do", write(marker+".md", marker), llmtest.Call("take_note", map[string]string{"text": marker}), llmtest.Say(marker))
+	r.on("writer Do", write("notes.md", marker), llmtest.Call("take_note", map[string]string{"text": marker}), llmtest.Say(marker))
 	r.on("checker Review", llmtest.Raw(http.StatusBadRequest, nil, marker)) // a failure leaves its journal behind
 	r.start("Write about " + marker)
 	r.steer("", marker)

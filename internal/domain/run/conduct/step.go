@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"abumi/internal/base/fault"
 	"abumi/internal/base/secret"
 	"abumi/internal/base/text"
-	"abumi/internal/core/record"
 	"abumi/internal/core/team"
 	"abumi/internal/domain/agent"
 	"abumi/internal/domain/phase"
@@ -52,7 +50,7 @@ func (m *move) begin(ctx context.Context) error {
 
 // work is a turn of the step's own agent, which ends in a commit.
 func (m *move) work(ctx context.Context) (err error) {
-	l, before := m.lane, m.lane.Commit
+	l := m.lane
 	var outcome agent.Outcome
 	if m.step.Debate != nil {
 		outcome, err = m.moderate(ctx)
@@ -65,13 +63,6 @@ func (m *move) work(ctx context.Context) (err error) {
 	l.Stopped = err != nil
 	if err := m.commit(ctx, outcome); err != nil {
 		return err
-	}
-	if l.Record == "" {
-		if touched, err := m.git.Changed(ctx, before, l.Commit, m.recordFolder()); err != nil {
-			return err
-		} else if len(touched) > 0 {
-			l.Record = before
-		}
 	}
 	if l.Stopped {
 		return nil
@@ -138,10 +129,6 @@ func (m *move) keep(ctx context.Context, message string) (string, error) {
 		return "", err
 	}
 	return head, m.run.Keep(ctx, m.p, head, m.run.Tip, m.lane.Commit)
-}
-
-func (m *move) recordFolder() string {
-	return worktree.Literally("", filepath.ToSlash(filepath.Join(m.p.Root, record.Folder)[len(m.p.Git.Root)+1:]))[0]
 }
 
 // join adds the step's work to the run's branch. If other steps have got there

@@ -157,8 +157,3 @@ func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return !errors.Is(err, fs.ErrNotExist)
 }
-
-// Restore puts files back as a commit has them.
-func (g Git) Restore(ctx context.Context, commit, pathspec string) error {
-	return g.do(ctx, "restore", "--quiet", "--source", commit, "--staged", "--worktree", "--", pathspec)
-}
