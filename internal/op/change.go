@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"abumi/internal/domain/change"
-	"abumi/internal/domain/session"
 )
 
 func changeOperations() []Operation {
@@ -30,16 +29,12 @@ var ProposeChange = Define(Spec{
 	Summary: "Ask for a change to the model, a rule or an ADR, which you may not edit yourself. Nothing changes until a person approves. " +
 		`Example operations: {"op":"add_use","element":"shop.api","to":"shop.billing"}, {"op":"add_element","element":"shop.billing","code":["billing/**"]}.`,
 }, func(ctx context.Context, call *Call, in ProposeInput) (change.Proposed, error) {
-	draft := change.Draft{Title: in.Title, Reason: in.Reason, Operations: in.Operations, Author: call.Author(ctx)}
+	draft := change.Draft{Title: in.Title, Reason: in.Reason, Operations: in.Operations, Session: in.SessionID}
 	if in.Decision != "" {
 		draft.Operations = append(draft.Operations, change.Decision(in.Title, in.Reason, in.Decision))
 	}
-	if in.SessionID != "" {
-		s, err := session.Get(ctx, call.Project, in.SessionID)
-		if err != nil {
-			return change.Proposed{}, err
-		}
-		draft.Session, draft.Author = s.ID, s.Agent
+	if err := call.signDraft(ctx, &draft); err != nil {
+		return change.Proposed{}, err
 	}
 	return change.Propose(ctx, call.Project, draft)
 })

@@ -20,5 +20,6 @@ var ProposeDrift = Define(Spec{
 	Name: "propose_drift_fix", Scope: Write, Profile: Full,
 	Summary: "Draft the edits that bring the model in line with the code, for a person to approve. The same drift never makes a second draft.",
 }, func(ctx context.Context, call *Call, in drift.Ask) (drift.Outcome, error) {
+	in.ByPerson = call.Caller.Person
 	return drift.Propose(ctx, call.Project, in, call.Author(ctx))
 })

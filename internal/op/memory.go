@@ -75,11 +75,8 @@ func remember(ctx context.Context, call *Call, in RememberInput) (memory.Remembe
 		Kind: memory.Kind(in.Kind), Title: in.Title, Content: in.Content, Keywords: in.Keywords, Elements: []string{element},
 		Supersedes: in.Supersedes, Grounds: in.grounds(), Session: in.SessionID, Author: author.Name, ByPerson: author.Person,
 	}
-	for _, file := range in.Files {
-		if file, err = p.Rel(file); err != nil {
-			return memory.RememberReply{}, err
-		}
-		draft.Files = append(draft.Files, file)
+	if draft.Files, err = relative(p, in.Files); err != nil {
+		return memory.RememberReply{}, err
 	}
 	kept, err := memory.Remember(ctx, p, draft)
 	return kept.Reply(), err
@@ -149,8 +146,11 @@ func (c *Call) memoryActor(ctx context.Context, sessionID string) (memory.Actor,
 	if sessionID == "" {
 		return c.actor(ctx), nil
 	}
+	if server, err := c.Project.Server(ctx); server != nil || err != nil {
+		return memory.Actor{Name: c.Author(ctx), Session: sessionID}, err
+	}
 	s, err := session.Get(ctx, c.Project, sessionID)
-	return memory.Actor{Name: s.Agent}, err
+	return memory.Actor{Name: c.Project.Signed(s.Agent)}, err
 }
 
 func (c *Call) actor(ctx context.Context) memory.Actor {
@@ -162,15 +162,10 @@ func optionalElement(p *project.Project, ref string) (string, error) {
 	if strings.TrimSpace(ref) == "" {
 		return "", nil
 	}
-	record, err := p.RequireRecord()
-	if err != nil {
+	if _, err := p.RequireRecord(); err != nil {
 		return "", err
 	}
-	e, err := record.Model.Find(ref)
-	if err != nil {
-		return "", err
-	}
-	return e.ID, nil
+	return p.ElementID(ref)
 }
 
 // elementFilter is [optionalElement] that also takes the id of an element that is gone but has memories.

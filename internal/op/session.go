@@ -2,7 +2,6 @@ package op
 
 import (
 	"context"
-	"strings"
 
 	"abumi/internal/domain/work"
 )
@@ -20,9 +19,7 @@ var StartWorkSession = Define(Spec{
 	Summary: "Call this before you change code. It leases the elements that you will work on, says who else is there, and returns the briefing. " +
 		"Gate allow: go on. Warn: go on and heed the reasons. Deny: stop and tell the user.",
 }, func(ctx context.Context, call *Call, in work.Intent) (work.Started, error) {
-	if strings.TrimSpace(in.AgentName) == "" {
-		in.AgentName = call.Author(ctx)
-	}
+	call.nameAgent(ctx, &in)
 	return work.Start(ctx, call.Project, in, call.Caller.Connection)
 })
 

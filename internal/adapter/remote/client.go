@@ -22,6 +22,7 @@ import (
 	jsonv2 "github.com/go-json-experiment/json"
 	classic "github.com/go-json-experiment/json/v1"
 
+	"abumi/internal/adapter/trace"
 	"abumi/internal/adapter/wire"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
@@ -79,12 +80,14 @@ type Request struct {
 
 // Call runs an operation and decodes its result into out. It tries again after a failure that may pass,
 // under the same idempotency key, so that the call has one effect. An error has the kind that the server gave it.
-func (c *Client) Call(ctx context.Context, r Request, out any) error {
+func (c *Client) Call(ctx context.Context, r Request, out any) (err error) {
+	ctx, span := trace.Start(ctx, trace.Transport, "server "+r.Operation, c.address)
+	defer func() { span.End("answered", err) }()
 	body, err := jsonv2.Marshal(r.In, classic.DefaultOptionsV1(), jsonv2.FormatNilSliceAsNull(false), jsonv2.FormatNilMapAsNull(false))
 	if err != nil {
 		return fmt.Errorf("write the arguments of %s: %w", r.Operation, err)
 	}
-	header := c.header(r)
+	header := c.header(ctx, r)
 	for attempt := 1; ; attempt++ {
 		answer, f := c.post(ctx, r.Operation, header, body)
 		if f == nil {
@@ -101,7 +104,7 @@ func (c *Client) Call(ctx context.Context, r Request, out any) error {
 	}
 }
 
-func (c *Client) header(r Request) http.Header {
+func (c *Client) header(ctx context.Context, r Request) http.Header {
 	h := http.Header{}
 	h.Set("Authorization", "Bearer "+c.key)
 	h.Set("Content-Type", "application/json")
@@ -109,6 +112,9 @@ func (c *Client) header(r Request) http.Header {
 	h.Set(wire.CallerHeader, r.Caller.String())
 	if r.Project != "" {
 		h.Set(wire.ProjectHeader, r.Project)
+	}
+	if parent := trace.Parent(ctx); parent != "" {
+		h.Set(trace.Header, parent)
 	}
 	if !r.Reads {
 		h.Set(wire.RepeatHeader, rand.Text())

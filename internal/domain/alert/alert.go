@@ -54,7 +54,7 @@ func Save(ctx context.Context, p *project.Project, alerts []Alert) error {
 	if len(alerts)+len(waiting) == 0 {
 		return nil
 	}
-	if err := write(ctx, p, append(waiting, alerts...)); err != nil {
+	if _, err := Saving.Run(ctx, p, Batch{append(waiting, alerts...)}); err != nil {
 		return errors.Join(err, Defer(p, alerts))
 	}
 	for _, file := range files {
@@ -63,13 +63,20 @@ func Save(ctx context.Context, p *project.Project, alerts []Alert) error {
 	return nil
 }
 
-func write(ctx context.Context, p *project.Project, alerts []Alert) error {
+// Store writes the batch to the project's own store.
+func (b Batch) Store(ctx context.Context, p *project.Project) error {
+	if len(b.Alerts) == 0 {
+		return nil
+	}
 	db, err := p.Store(ctx)
 	if err != nil {
 		return err
 	}
 	return db.Write(ctx, func(ctx context.Context) error {
-		for _, a := range alerts {
+		for _, a := range b.Alerts {
+			if p.Guest != nil {
+				a = a.tidied(p)
+			}
 			_, err := db.Exec(ctx, `
 				INSERT INTO alerts (id, project, raised_at, rule, severity, action, operation, phase, client, session, branch, element, file, resolved, person)
 				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
@@ -97,13 +104,30 @@ func Defer(p *project.Project, alerts []Alert) error {
 	return cachefile.Write(filepath.Join(waitingDir(p), NewID()+".json"), data)
 }
 
-// readWaiting passes over a file that another process has just taken.
+// SendWaiting is [Save] for all that wait, however many calls that takes.
+func SendWaiting(ctx context.Context, p *project.Project) error {
+	for last := ""; ; {
+		_, files := readWaiting(p)
+		if len(files) == 0 || files[0] == last { // one that cannot be removed has been sent
+			return nil
+		}
+		if err := Save(ctx, p, nil); err != nil {
+			return err
+		}
+		last = files[0]
+	}
+}
+
+// readWaiting reads about one batch. It passes over a file that another process has just taken.
 func readWaiting(p *project.Project) (alerts []Alert, files []string) {
 	if p.CacheDir() == "" {
 		return nil, nil
 	}
 	entries, _ := os.ReadDir(waitingDir(p))
 	for _, entry := range entries {
+		if len(alerts) >= BatchSize {
+			break
+		}
 		var some []Alert
 		file := filepath.Join(waitingDir(p), entry.Name())
 		if data, err := os.ReadFile(file); err == nil && filepath.Ext(file) == ".json" && json.Unmarshal(data, &some) == nil {
@@ -115,7 +139,7 @@ func readWaiting(p *project.Project) (alerts []Alert, files []string) {
 
 // Between returns the alerts raised from one time until another, oldest first.
 func Between(ctx context.Context, p *project.Project, from, until time.Time) ([]Alert, error) {
-	if err := Save(ctx, p, nil); err != nil {
+	if err := SendWaiting(ctx, p); err != nil {
 		return nil, err
 	}
 	db, err := p.Store(ctx)

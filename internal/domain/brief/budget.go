@@ -52,7 +52,6 @@ func (b Briefing) within(tokens int) Briefing {
 	b.Rules, b.Omitted.Rules = cut(b.Rules, lists[1])
 	b.Decisions, b.Omitted.Decisions = cut(b.Decisions, lists[2])
 	b.Memories, b.Omitted.Memories = cut(b.Memories, lists[3])
-	b.memoryLines, _ = cut(b.memoryLines, lists[3])
 	b.Files, _ = cut(b.Files, lists[4])
 	return b
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"abumi/internal/base/text"
+	"abumi/internal/domain/memory"
 )
 
 // Markdown words the briefing, with what binds set apart from what was merely written.
@@ -14,7 +15,7 @@ func (b Briefing) Markdown() string {
 	page.List("Likely files", b.Files)
 	page.List("Rules (binding)", text.Strings(b.Rules), more(b.Omitted.Rules, ", which run_conformance_check applies too"))
 	page.List("Decisions (binding)", text.Strings(b.Decisions), more(b.Omitted.Decisions, ": `abumi why FILE` lists them"))
-	page.List("Memories (not binding)", b.memoryLines, more(b.Omitted.Memories, ": ask recall"))
+	page.List("Memories (not binding)", memory.Lines(b.Memories, memoryLength), more(b.Omitted.Memories, ": ask recall"))
 	for _, notice := range b.Notices {
 		page.Paragraph(notice)
 	}

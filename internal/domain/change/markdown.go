@@ -43,8 +43,7 @@ func (s Summary) String() string {
 // Listing is change requests, the newest first.
 type Listing struct {
 	Requests []Summary `json:"changeRequests"`
-
-	status Status
+	Status   Status    `json:"status,omitempty" jsonschema:"The one that was asked for."`
 }
 
 // Markdown gives a line to each.
@@ -53,7 +52,7 @@ func (l Listing) Markdown() string {
 	page.List("", text.Strings(l.Requests))
 	switch {
 	case len(l.Requests) > 0:
-	case l.status == Open:
+	case l.Status == Open:
 		page.Paragraph("No change request is waiting.")
 	default:
 		page.Paragraph("There are no such change requests.")

@@ -19,13 +19,16 @@ const (
 
 // Draft is a change that somebody asks for.
 type Draft struct {
-	Title      string // by default, made from the operations
-	Reason     string
-	Operations []Operation
-	Source     Source // by default, FromProposal
-	Author     string
-	Session    string
-	Again      bool // ask also for what a person has rejected
+	Title      string      `json:"title,omitempty"` // by default, made from the operations
+	Reason     string      `json:"reason"`
+	Operations []Operation `json:"operations,omitempty"`
+	Source     Source      `json:"source,omitempty" enum:"proposal,session,drift,commits,alerts"` // by default, FromProposal
+	Author     string      `json:"-"`
+	ByPerson   bool        `json:"-"`
+	Session    string      `json:"sessionId,omitempty"`
+	Again      bool        `json:"again,omitempty"` // ask also for what a person has rejected
+
+	Rehearsal *Rehearsal `json:"rehearsal,omitempty"` // see [Draft.Rehearse]
 }
 
 // Proposed is the answer to a draft.
@@ -37,6 +40,18 @@ type Proposed struct {
 
 // Propose stores a draft for a person to judge. It changes no file.
 func Propose(ctx context.Context, p *project.Project, d Draft) (Proposed, error) {
+	server, err := p.Server(ctx)
+	switch {
+	case err != nil:
+		return Proposed{}, err
+	case server == nil:
+		return propose(ctx, p, d)
+	}
+	d.Rehearse(ctx, p)
+	return Proposing.Send(ctx, server.For(d.Author, d.ByPerson), d)
+}
+
+func propose(ctx context.Context, p *project.Project, d Draft) (Proposed, error) {
 	submit, err := Prepare(ctx, p, d)
 	if err != nil {
 		return Proposed{}, err
@@ -66,6 +81,9 @@ func Prepare(ctx context.Context, p *project.Project, d Draft) (submit func(cont
 		if request, err = d.request(ctx, p); err != nil {
 			return nil, err
 		}
+		if request.diff == "" {
+			answer.Notices = append(answer.Notices, aheadNotice)
+		}
 	}
 	return func(ctx context.Context) (Proposed, error) {
 		err := r.Write(ctx, func(ctx context.Context) error { return r.submit(ctx, p, d, request, &answer) })
@@ -94,6 +112,9 @@ func (d *Draft) clean() (err error) {
 			return inOperation(i, d.Operations[i], err)
 		}
 	}
+	if d.Rehearsal != nil {
+		return d.Rehearsal.take(d.Operations)
+	}
 	return nil
 }
 
@@ -106,9 +127,14 @@ func (d *Draft) request(ctx context.Context, p *project.Project) (*Request, erro
 	_, head := p.Whereabouts(ctx)
 	r := &Request{
 		ID: store.NewID(idPrefix), Status: Open, Reason: d.Reason, Source: d.Source, Session: d.Session,
-		Author: text.Clip(text.Line(d.Author), maxTitle), Head: head, CreatedAt: now(p), Operations: d.Operations,
+		Author: text.Clip(text.Line(d.Author), maxTitle), Head: head, CreatedAt: now(p), Operations: slices.Clone(d.Operations),
 	}
 	e, err := play(rec, r.Operations, r.CreatedAt, false)
+	if err != nil && d.Rehearsal != nil {
+		r.Operations = d.Operations
+		r.Title, r.premises, r.Warnings = d.title(r.Operations), d.Rehearsal.premisesOf(r.Operations), d.Rehearsal.Warnings
+		return r, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -118,9 +144,13 @@ func (d *Draft) request(ctx context.Context, p *project.Project) (*Request, erro
 	if _, err := e.destinations(p); err != nil {
 		return nil, err
 	}
-	r.Title, r.premises, r.diff = text.Clip(text.Line(cmp.Or(d.Title, titleFor(r.Operations))), maxTitle), e.premises, e.diff()
+	r.Title, r.premises, r.diff = d.title(r.Operations), e.premises, e.diff()
 	r.Warnings, err = warnings(ctx, p, e.after, r.Operations)
 	return r, err
+}
+
+func (d *Draft) title(operations []Operation) string {
+	return text.Clip(text.Line(cmp.Or(d.Title, titleFor(operations))), maxTitle)
 }
 
 func titleFor(operations []Operation) string {

@@ -88,7 +88,7 @@ func List(ctx context.Context, p *project.Project, status Status) (Listing, erro
 		return Listing{}, err
 	}
 	found, err := r.find(ctx, `($2 = '' OR status = $2)`, string(status))
-	listing := Listing{status: status}
+	listing := Listing{Status: status}
 	for i := range found {
 		listing.Requests = append(listing.Requests, found[i].Summary())
 	}

@@ -16,8 +16,9 @@ import (
 
 // Ask says what to draft a change request for.
 type Ask struct {
-	Range string `json:"range,omitempty" jsonschema:"Only the drift that these merged commits brought: A..B, or A for A..HEAD."`
-	Again bool   `json:"-"` // also what a person has rejected
+	Range    string `json:"range,omitempty" jsonschema:"Only the drift that these merged commits brought: A..B, or A for A..HEAD."`
+	Again    bool   `json:"-"` // also what a person has rejected
+	ByPerson bool   `json:"-"`
 }
 
 // Propose measures the drift and drafts a change request that ends it.
@@ -31,7 +32,7 @@ func Propose(ctx context.Context, p *project.Project, ask Ask, author string) (O
 		return o, err
 	}
 	draft := change.Draft{
-		Title: "Bring the record in line with the code", Source: change.FromDrift, Author: author, Again: ask.Again,
+		Title: "Bring the record in line with the code", Source: change.FromDrift, Author: author, ByPerson: ask.ByPerson, Again: ask.Again,
 		Reason: fmt.Sprintf("The code has drifted from the record. The drift score is %d of 100.", o.Score),
 	}
 	if ask.Range == "" {

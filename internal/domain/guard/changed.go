@@ -54,7 +54,7 @@ func (s *site) changedSince(ctx context.Context, snap snapshot) (map[string]chan
 		}
 	}
 	if len(found)+len(files) > 0 {
-		s.ahead(func() { _, _ = s.p.Store(ctx) })
+		s.openAhead(ctx, s.p)
 	}
 	if len(blobs) == 0 {
 		return found, nil

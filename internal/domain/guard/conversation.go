@@ -42,6 +42,7 @@ type memo struct {
 	Watches  []string `json:"watches,omitempty"` // the snapshots that are still to be looked at
 
 	Written map[string]written `json:"written,omitempty"`
+	contact
 }
 
 // issue is a finding that the agent was told of, and that still stands as far as the guard knows.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"abumi/internal/base/text"
-	"abumi/internal/core/model"
+	"abumi/internal/core/record"
 	"abumi/internal/domain/memory"
 	"abumi/internal/domain/session"
 )
@@ -24,106 +24,117 @@ func (s *site) elementsOf(files []string) []string {
 	return ids
 }
 
-// others returns the leases of other agents on the elements themselves or around them.
-// A lease on something inside an element does not cover the element's own files.
-func (s *site) others(ctx context.Context, elements []string) []session.Conflict {
-	if s.storeDown || len(elements) == 0 {
-		return nil
+// respectLeases refuses a write under another's exclusive lease. In the same visit it counts
+// a write that nothing else can stop any more, so that a team server is asked once.
+func (c *change) respectLeases(ctx context.Context) {
+	files := c.watched(slices.Sorted(maps.Keys(c.files)))
+	v := Visit{Elements: c.elementsOf(files), Respect: c.level != record.BlockOff}
+	if !c.denied() && len(c.sites) == 1 {
+		v.Files = files
 	}
-	conflicts, err := session.Conflicts(ctx, s.p, elements, session.Self{Client: s.key})
-	s.stored(err)
-	return slices.DeleteFunc(conflicts, func(c session.Conflict) bool {
-		return !slices.ContainsFunc(elements, func(e string) bool { return model.Within(e, c.Element) })
-	})
+	seen, ok := c.visit(ctx, v)
+	if !ok {
+		c.respectClosures(ctx, files)
+	}
+	for _, conflict := range seen.Others {
+		if file := c.firstWithin(files, conflict.Element); conflict.Exclusive && file != "" {
+			c.refuse(ctx, leaseRule, file, "this write to "+text.Line(file)+" was refused: "+conflict.String()+". Do not go round the lease: tell the user.")
+		}
+	}
+	c.counted = seen.Session != ""
 }
 
-func (c *change) respectLeases(ctx context.Context) {
-	files := slices.Sorted(maps.Keys(c.files))
-	for _, conflict := range c.others(ctx, c.elementsOf(files)) {
-		if !conflict.Exclusive {
-			continue
-		}
-		i := slices.IndexFunc(files, func(file string) bool {
-			e := c.rec.Model.OwnerOf(file)
-			return e != nil && model.Within(e.ID, conflict.Element)
-		})
-		c.refuse(ctx, leaseRule, files[i], "this write to "+text.Line(files[i])+" was refused: "+conflict.String()+". Do not go round the lease: tell the user.")
-	}
+func (s *site) watched(files []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), s.rec.Tree.Ignored)
 }
 
 // enter counts a write for the agent's session, and opens one if it has none.
 func (s *site) enter(ctx context.Context, files []string) {
-	files = slices.DeleteFunc(slices.Clone(files), s.rec.Tree.Ignored)
-	if s.storeDown || len(files) == 0 {
+	if s.counted {
 		return
 	}
-	elements := s.elementsOf(files)
-	db, err := s.p.Store(ctx)
-	if err == nil {
-		err = db.Write(ctx, func(ctx context.Context) (err error) {
-			if s.session, err = session.TouchClient(ctx, s.p, s.key, files, elements); s.session != "" || err != nil {
-				return err
-			}
-			if s.session, err = s.openSession(ctx, files[0]); err != nil {
-				return err
-			}
-			return session.Touch(ctx, s.p, s.session, files, elements)
-		})
-	}
-	if !s.stored(err) {
-		return
-	}
-	for _, e := range elements {
-		if !slices.Contains(s.memo.Entered, e) {
-			s.memo.Entered, s.memo.Entering = append(s.memo.Entered, e), append(s.memo.Entering, e)
-		}
+	files = s.watched(files)
+	if _, ok := s.visit(ctx, Visit{Elements: s.elementsOf(files), Files: files}); !ok {
+		s.postpone(files)
 	}
 }
 
-// openSession starts a session for an agent that has none.
-func (s *site) openSession(ctx context.Context, file string) (string, error) {
-	task := "Editing " + text.Clip(file, 200)
-	if db, err := s.p.Store(ctx); err == nil && s.talk.Task != nil {
-		_ = db.Unseal(s.talk.Task, &task) // sealed under an earlier store, it leaves the plain task
+// visit asks the shared state, with whatever else waits to be sent or asked, and notes the answer.
+func (s *site) visit(ctx context.Context, v Visit) (_ Seen, ok bool) {
+	if len(v.Elements)+len(v.Files)+len(v.Entering) == 0 || s.storeDown {
+		return Seen{}, !s.storeDown
 	}
-	opened, _, err := session.Start(ctx, s.p, session.Request{
-		Agent: s.event.Client, Task: task, Implicit: true, Client: s.key, Connection: session.ClientConnection(s.p),
-	})
-	return opened.ID, err
+	v.Client, v.Alerts = s.key, s.alerts
+	entered := s.prepareWrite(ctx, &v)
+	seen, err := Visiting.Run(ctx, s.p, v)
+	if err == nil && len(v.Files) > 0 && v.Opening == nil && seen.Session == "" && !v.stopped(seen) { // its session has ended
+		v.Opening = s.opening(ctx, v.Files[0])
+		seen, err = Visiting.Run(ctx, s.p, v)
+	}
+	if !s.stored(ctx, err) {
+		return Seen{}, false
+	}
+	s.alerts = nil
+	if s.heard(seen); !v.stopped(seen) {
+		s.seen, s.seenFor = seen, v.Entering
+	}
+	if seen.Session != "" {
+		s.session, s.memo.Uncounted = seen.Session, nil
+		s.memo.Entered, s.memo.Entering = append(s.memo.Entered, entered...), append(s.memo.Entering, entered...)
+	}
+	return seen, true
+}
+
+// prepareWrite completes a visit that counts a write, and returns the elements that are new to the agent.
+func (s *site) prepareWrite(ctx context.Context, v *Visit) (entered []string) {
+	if len(v.Files) == 0 {
+		return nil
+	}
+	entered = slices.DeleteFunc(slices.Clone(v.Elements), func(e string) bool { return slices.Contains(s.memo.Entered, e) })
+	if !s.event.DropsContext {
+		v.Entering = slices.Concat(s.memo.Entering, entered)
+	}
+	if len(s.memo.Entered) == 0 {
+		v.Opening = s.opening(ctx, v.Files[0])
+	}
+	v.Files = slices.Concat(v.Files, s.memo.Uncounted)
+	return entered
+}
+
+func (s *site) opening(ctx context.Context, file string) *Opening {
+	o := &Opening{Agent: s.event.Client, Task: "Editing " + text.Clip(file, 200), Connection: session.ClientConnection(s.p)}
+	if s.talk.Task != nil {
+		if db, err := s.p.Store(ctx); err == nil {
+			_ = db.Unseal(s.talk.Task, &o.Task) // sealed under an earlier store, it leaves the plain task
+		}
+	}
+	return o
 }
 
 // introduce tells the agent, for each element that it has just entered, who else is there and what has gone wrong before.
 func (s *site) introduce(ctx context.Context) {
-	const mostPitfalls = 5
-	if s.storeDown {
-		return
-	}
+	const most = 5
 	entering := s.memo.Entering
-	var pitfalls []memory.Memory
-	for _, e := range entering {
-		known, err := memory.Pitfalls(ctx, s.p, e)
-		if !s.stored(err) {
+	if !slices.Equal(entering, s.seenFor) {
+		if _, ok := s.visit(ctx, Visit{Entering: entering}); !ok {
 			return
 		}
-		for _, m := range known {
-			if len(pitfalls) < mostPitfalls && !slices.Contains(s.memo.Told, m.ID) {
-				pitfalls, s.memo.Told = append(pitfalls, m), append(s.memo.Told, m.ID)
-			}
+	}
+	var pitfalls []memory.Brief
+	for _, m := range s.seen.Pitfalls {
+		if len(pitfalls) < most && !slices.Contains(s.memo.Told, m.ID) {
+			pitfalls, s.memo.Told = append(pitfalls, m), append(s.memo.Told, m.ID)
 		}
 	}
 	s.memo.Entering = nil
-	others := s.others(ctx, entering)
+	others := covering(s.seen.Others, entering)
 	if len(pitfalls)+len(others) == 0 {
 		return
 	}
 	var page text.Page
-	page.Paragraph("you are now writing in " + text.Some(entering, 5) + ". " + memory.Caution)
-	page.List("Also at work here", text.Strings(others[:min(len(others), 5)]))
-	var lines []string
-	for _, m := range pitfalls {
-		lines = append(lines, m.Line(400))
-	}
-	page.List("Known pitfalls (not binding)", lines)
+	page.Paragraph("you are now writing in " + text.Some(entering, most) + ". " + memory.Caution)
+	page.List("Also at work here", text.Strings(others[:min(len(others), most)]))
+	page.List("Known pitfalls (not binding)", memory.Lines(pitfalls, pitfallLength))
 	s.say(&s.context, strings.TrimSpace(page.String()))
 }
 
@@ -150,6 +161,7 @@ func (s *site) tie(ctx context.Context) {
 		id = regexp.MustCompile(`\bs_[a-z2-7]{12}\b`).FindString(call.Text)
 	}
 	if id != "" {
-		s.stored(session.Tie(ctx, s.p, id, s.key))
+		_, err := Tying.Run(ctx, s.p, Tie{id, s.key})
+		s.stored(ctx, err)
 	}
 }

@@ -29,6 +29,9 @@ type site struct {
 	session   string        // the one that this event counts for, once it is known
 	alerts    []alert.Alert // new or changed, to be saved
 	storeDown bool
+	counted   bool     // the event's write is in the session already
+	seen      Seen     // the latest answer
+	seenFor   []string // and the elements whose pitfalls it has
 }
 
 // siteOf returns the site of the project that holds an absolute path, or nil if
@@ -45,7 +48,7 @@ func (g *Guard) siteOf(ctx context.Context, path string) *site {
 	}
 	g.sites[p.Root] = nil
 	if g.event.Moment == client.BeforeTool && len(g.event.Writes)+len(g.script().Writes) > 0 {
-		g.ahead(func() { _, _ = p.Store(ctx) })
+		g.openAhead(ctx, p)
 	}
 	status := sync.OnceValues(func() ([]git.Dirty, error) { return p.Git.Status(ctx) })
 	if g.script().Opaque && p.Git != nil && len(g.sites) == 1 {
@@ -68,6 +71,15 @@ func (g *Guard) siteOf(ctx context.Context, path string) *site {
 	return s
 }
 
+// openAhead opens the local store on another core, if the event is going to need it.
+func (g *Guard) openAhead(ctx context.Context, p *project.Project) {
+	g.ahead(func() {
+		if isAlone(ctx, p) {
+			_, _ = p.Store(ctx)
+		}
+	})
+}
+
 // existing returns the nearest folder that exists, from path upwards.
 func existing(path string) string {
 	for {
@@ -80,15 +92,6 @@ func existing(path string) string {
 
 func (s *site) blocks(f conformance.Finding) bool {
 	return s.level != record.BlockOff && f.Severity.AtLeast(rule.Severity(s.level))
-}
-
-// stored reports whether a use of the store went well. After one that did not, this event leaves the store alone.
-func (s *site) stored(err error) bool {
-	if err != nil && !s.storeDown {
-		s.storeDown = true
-		s.say(&s.notices, "the rules are still checked, but leases and memory are not: "+err.Error())
-	}
-	return err == nil
 }
 
 // raise notes an alert, and returns it.
@@ -120,7 +123,7 @@ func (s *site) refuse(ctx context.Context, name, file, reason string) {
 
 func (s *site) close(ctx context.Context) {
 	if !s.storeDown {
-		s.stored(alert.Save(ctx, s.p, s.alerts))
+		s.stored(ctx, alert.Save(ctx, s.p, s.alerts))
 	} else if err := alert.Defer(s.p, s.alerts); err != nil {
 		s.Fault(err)
 	}

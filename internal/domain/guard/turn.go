@@ -17,7 +17,8 @@ import (
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/brief"
 	"abumi/internal/domain/locate"
-	"abumi/internal/domain/session"
+	"abumi/internal/domain/project"
+	"abumi/internal/domain/work"
 )
 
 // visited returns the sites of all the projects that the conversation has been in.
@@ -51,7 +52,9 @@ func (g *Guard) prompt(ctx context.Context, here *site) {
 	if err == nil {
 		g.talk.Task, err = db.Seal(text.Clip(text.Line(prompt), 160))
 	}
-	here.stored(err)
+	here.stored(ctx, err)
+	here.tellIfApart(ctx)
+	here.p.NoteDestination(ctx, project.HookDoor)
 	if !g.event.DropsContext {
 		here.brief(ctx, prompt)
 	}
@@ -155,7 +158,8 @@ func (s *site) standing(ctx context.Context) map[baseline.Key]conformance.Findin
 
 func (g *Guard) end(ctx context.Context) {
 	for _, s := range g.visited(ctx) {
-		s.stored(session.ReleaseClient(ctx, s.p, g.key))
+		_, err := work.Releasing.Run(ctx, s.p, work.Leaver{Client: g.key})
+		s.stored(ctx, err)
 		s.memo.Entered, s.memo.Entering = nil, nil
 	}
 }

@@ -75,13 +75,26 @@ func Of(ctx context.Context, p *project.Project, request Request) (Report, error
 	if err := r.addBinding(p, rec, c); err != nil {
 		return Report{}, err
 	}
-	if r.Sessions, err = session.Conflicts(ctx, p, r.touched(), session.Self{Session: request.SessionID}); err != nil {
+	if r.Sessions, err = Meeting.Run(ctx, p, Ground{r.touched(), request.SessionID}); err != nil {
 		r.Notices = append(r.Notices, "The sessions at work are missing: "+err.Error())
 	}
 	if !p.HasRecord() {
 		r.Notices = append(r.Notices, "This project has no record, so only files are listed. `abumi init` writes one.")
 	}
 	return r, nil
+}
+
+// Meeting is the errand that finds who is at work on some ground.
+var Meeting = project.Errand[Ground, []session.Conflict]{Name: "relay_conflicts", Reads: true, Do: meet}
+
+// Ground is some elements, and the session that asks.
+type Ground struct {
+	Elements  []string `json:"elements"`
+	SessionID string   `json:"sessionId,omitempty"`
+}
+
+func meet(ctx context.Context, p *project.Project, g Ground) ([]session.Conflict, error) {
+	return session.Conflicts(ctx, p, g.Elements, session.Self{Session: g.SessionID})
 }
 
 func (r *Report) toTell(roster *owners.Roster, c *change) []string {

@@ -57,7 +57,7 @@ const (
 
 // drop notes what the subject of a memory is like in the reader's tree.
 func (v *reader) drop(ctx context.Context, elements, files []string, content string) anchor {
-	a := anchor{Head: v.p.Git.Head(ctx), Worktree: v.p.Root, At: v.now()}
+	a := anchor{Head: v.p.Git.Head(ctx), Worktree: v.p.Place(), At: v.now()}
 	for _, id := range elements {
 		if len(a.Elements) < watchedElements {
 			if mark := v.here().markElement(id); mark.ID != "" {

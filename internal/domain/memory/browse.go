@@ -74,24 +74,45 @@ func (s shelf) each(ctx context.Context, visit func(*row) bool) error {
 
 // All returns every memory, the erased too, newest first, with its links but without the marks of the reader's tree.
 func All(ctx context.Context, p *project.Project) ([]Memory, error) {
+	var all []Memory
+	for next := (Page{}); ; next.After = all[len(all)-1].ID {
+		some, err := Paging.Run(ctx, p, next)
+		if all = append(all, some...); err != nil || len(some) < pageSize {
+			slices.SortFunc(all, func(a, b Memory) int { return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(a.ID, b.ID)) })
+			return all, err
+		}
+	}
+}
+
+// Page is the next few memories in the order of their ids, which later writes do not disturb.
+type Page struct {
+	After string `json:"after"`
+}
+
+func (s shelf) page(ctx context.Context, next Page) ([]*row, error) {
+	return s.rows(ctx, `m.id > $2 ORDER BY m.id LIMIT $3`, next.After, pageSize)
+}
+
+func page(ctx context.Context, p *project.Project, next Page) ([]Memory, error) {
 	s, err := open(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	var (
-		all     []Memory
-		linkErr error
-	)
-	err = s.each(ctx, func(r *row) bool {
-		r.Links, linkErr = s.links(ctx, r)
-		all = append(all, r.Memory)
-		return linkErr == nil
-	})
-	return all, cmp.Or(err, linkErr)
+	rows, err := s.page(ctx, next)
+	memories := make([]Memory, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		rows[i].Links, err = s.links(ctx, rows[i])
+		memories[i] = rows[i].Memory
+	}
+	return memories, err
 }
 
 // Sequence returns a number that rises with every change to the project's memories.
 func Sequence(ctx context.Context, p *project.Project) (int64, error) {
+	return Counting.Run(ctx, p, struct{}{})
+}
+
+func sequence(ctx context.Context, p *project.Project, _ struct{}) (int64, error) {
 	db, err := p.Store(ctx)
 	if err != nil {
 		return 0, err
@@ -125,12 +146,16 @@ func Show(ctx context.Context, p *project.Project, ref string) (Detail, error) {
 	if d.Served, err = s.timesServed(ctx, r); err != nil {
 		return Detail{}, err
 	}
-	d.History, err = store.Collect(ctx, s.db.Store, func(scan store.Scan) (event Event, err error) {
+	d.History, err = s.history(ctx, r)
+	return d, err
+}
+
+func (s shelf) history(ctx context.Context, r *row) ([]Event, error) {
+	return store.Collect(ctx, s.db.Store, func(scan store.Scan) (event Event, err error) {
 		sealed, err := store.Column[[]byte](scan)
 		if err == nil {
 			err = s.db.Unseal(sealed, &event)
 		}
 		return event, err
 	}, `SELECT sealed FROM memory_history WHERE memory = $1 ORDER BY seq`, r.ID)
-	return d, err
 }

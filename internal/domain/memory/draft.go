@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,28 +30,28 @@ const (
 
 // Draft is a memory to be stored.
 type Draft struct {
-	Kind       Kind // a note if empty
-	Title      string
-	Content    string
-	Keywords   []string
-	Elements   []string // ids; none means the whole project
-	Files      []string // what it is about, from the project's root
-	Supersedes string   // an id or a title
-	Grounds    Grounds
+	Kind       Kind     `json:"kind,omitempty"` // a note if empty
+	Title      string   `json:"title,omitempty"`
+	Content    string   `json:"content"`
+	Keywords   []string `json:"keywords,omitempty"`
+	Elements   []string `json:"elements,omitempty"`   // ids; none means the whole project
+	Files      []string `json:"files,omitempty"`      // what it is about, from the project's root
+	Supersedes string   `json:"supersedes,omitempty"` // an id or a title
+	Grounds    Grounds  `json:"grounds,omitzero"`
 
-	Session  string
-	Author   string
-	ByPerson bool
-	Base     string // for an outcome, the commit at which the work began
+	Session  string `json:"sessionId,omitempty"`
+	Author   string `json:"-"`
+	ByPerson bool   `json:"-"`
+	Base     string `json:"-"` // for an outcome, the commit at which the work began
 
-	anchor *anchor
+	Seen *Sighting `json:"seen,omitempty"` // see [Draft.Survey]
 }
 
 // Survey returns the draft with a note of what its elements and files are like
 // now. [Remember] does this itself if need be; call it first to keep the
 // reading of files out of a transaction.
 func (d Draft) Survey(ctx context.Context, p *project.Project) Draft {
-	if d.anchor != nil {
+	if d.Seen != nil {
 		return d
 	}
 	v := shelf{p: p}.reader()
@@ -58,7 +59,7 @@ func (d Draft) Survey(ctx context.Context, p *project.Project) Draft {
 	if kind, _ := ParseKind(string(d.Kind)); kind == Outcome {
 		a.Base, a.Work = d.Base, v.workSince(ctx, d.Base, d.Files)
 	}
-	d.anchor = &a
+	d.Seen = &Sighting{Anchor: a}
 	return d
 }
 
@@ -66,21 +67,14 @@ func (d Draft) actor() Actor { return Actor{Name: d.Author, Person: d.ByPerson} 
 
 // succeeding gives a draft the kind and the elements of the memory that it supersedes, where it
 // names none. Otherwise correcting a pitfall would silently end the warnings on its element.
-func (s shelf) succeeding(ctx context.Context, d Draft) (Draft, error) {
-	if d.Supersedes == "" {
-		return d, nil
-	}
-	old, err := s.find(ctx, d.Supersedes)
-	if err != nil {
-		return d, err
-	}
+func (v *reader) succeeding(d Draft, old *row) Draft {
 	if old.Kind != Outcome { // an outcome is one session's
 		d.Kind = cmp.Or(d.Kind, old.Kind)
 	}
 	if len(sortedSet(d.Elements)) == 0 {
-		d.Elements = s.reader().home(old)
+		d.Elements = v.home(old)
 	}
-	return d, nil
+	return d
 }
 
 // newRow checks a draft, and stamps it with its id, time and branch.
@@ -90,13 +84,13 @@ func (s shelf) newRow(ctx context.Context, d Draft) (*row, error) {
 		ID: store.NewID(idPrefix), State: Active, Created: s.now(), Branch: head.Branch, Commit: head.Commit,
 		Author: text.Clip(cleanLine(d.Author), maxKeyword), ByPerson: d.ByPerson, Session: d.Session,
 	}}
-	if err := r.fill(d); err != nil {
+	if err := cmp.Or(r.fill(d), d.Seen.check()); err != nil {
 		return nil, err
 	}
 	if _, err := r.Grounds.add(d.Grounds); err != nil {
 		return nil, err
 	}
-	r.Anchor = *d.Survey(ctx, s.p).anchor
+	r.Anchor = d.Survey(ctx, s.p).Seen.Anchor
 	return r, nil
 }
 
@@ -121,11 +115,19 @@ func (r *row) fill(d Draft) error {
 		return fault.Invalid.Errorf("the content is empty: say what was learned")
 	}
 	r.Elements = sortedSet(d.Elements)
+	for _, id := range r.Elements {
+		if err := project.CheckElementID(id); err != nil {
+			return err
+		}
+	}
 	r.Files = sortedSet(d.Files)
 	r.Files = r.Files[:min(len(r.Files), maxFiles)]
 	for _, file := range r.Files {
 		if err := within("path of a file", file, maxPath); err != nil {
 			return err
+		}
+		if !fs.ValidPath(file) {
+			return fault.Invalid.Errorf("%q is not a path from the project's root: write it as api/users.go", text.Clip(file, 80))
 		}
 	}
 	return nil

@@ -13,13 +13,13 @@ import (
 
 // Revision says what to change in a memory. What is nil stays.
 type Revision struct {
-	Kind     *Kind
-	Title    *string
-	Content  *string
-	Keywords *[]string
-	Elements *[]string // ids
+	Kind     *Kind     `json:"kind,omitempty"`
+	Title    *string   `json:"title,omitempty"`
+	Content  *string   `json:"content,omitempty"`
+	Keywords *[]string `json:"keywords,omitempty"`
+	Elements *[]string `json:"elements,omitempty"` // ids
 	// Unless, if set, is the [Memory.Version] that the editor saw. If the memory has another, that is a conflict.
-	Unless string
+	Unless string `json:"unless,omitempty"`
 }
 
 // Version changes whenever the part of a memory that a person can edit does.
@@ -31,7 +31,26 @@ func (m Memory) Version() string {
 // Edit rewrites a memory for a person, and keeps the old text in its history.
 // Links to its old title still lead to it. A change of its words ends its verification.
 func Edit(ctx context.Context, p *project.Project, ref string, change Revision, by Actor) (Changed, error) {
-	return amend(ctx, p, ref, func(ctx context.Context, s shelf, r *row) (*Event, error) {
+	server, err := p.Server(ctx)
+	switch {
+	case err != nil:
+		return Changed{}, err
+	case server != nil:
+		return Editing.Send(ctx, by.on(server), Amendment{Ref: ref, Change: change})
+	}
+	return edit(ctx, p, Amendment{ref, change, by})
+}
+
+// Amendment is the arguments of [Edit].
+type Amendment struct {
+	Ref    string   `json:"memory"`
+	Change Revision `json:"change"`
+	By     Actor    `json:"-"`
+}
+
+func edit(ctx context.Context, p *project.Project, a Amendment) (Changed, error) {
+	change, by := a.Change, a.By
+	return amend(ctx, p, a.Ref, func(ctx context.Context, s shelf, r *row) (*Event, error) {
 		if err := r.mustBeActive(); err != nil {
 			return nil, err
 		}
@@ -52,9 +71,9 @@ func Edit(ctx context.Context, p *project.Project, ref string, change Revision, 
 			r.Revision++
 		}
 		if !slices.Equal(r.Elements, was.Elements) {
-			s.reader().reanchor(ctx, r)
+			r.reanchor(s.reader().drop(ctx, r.Elements, r.Files, r.Content))
 		}
-		return event, s.confirm(ctx, r, by)
+		return event, s.confirm(ctx, r, by, nil)
 	})
 }
 

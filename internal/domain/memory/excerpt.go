@@ -21,21 +21,22 @@ const (
 
 // Excerpt is what a reader needs of a memory. [Show] has the rest.
 type Excerpt struct {
-	ID         string   `json:"id"`
-	Kind       Kind     `json:"kind"`
-	Title      string   `json:"title"`
-	Content    string   `json:"content" jsonschema:"Ends in … if it was cut. A lower limit on recall shows more."`
-	Elements   []string `json:"elements,omitempty"`
-	Author     string   `json:"author"`
-	ByPerson   bool     `json:"byPerson,omitempty"`
-	Date       string   `json:"date"`
-	Freshness  float64  `json:"freshness"`
-	Marks      []string `json:"marks,omitempty" jsonschema:"What to know before relying on it, such as [VERIFY] and what changed."`
-	AppliesTo  string   `json:"appliesTo,omitempty"`
-	Supersedes []string `json:"supersedes,omitempty"`
-	Via        string   `json:"via,omitempty" jsonschema:"The match that it is linked with."`
-	Links      []Link   `json:"links,omitempty"`
-	Backlinks  []Link   `json:"backlinks,omitempty"`
+	ID           string   `json:"id"`
+	Kind         Kind     `json:"kind"`
+	Title        string   `json:"title"`
+	Content      string   `json:"content" jsonschema:"Ends in … if it was cut. A lower limit on recall shows more."`
+	Elements     []string `json:"elements,omitempty"`
+	MoreElements int      `json:"moreElements,omitempty"`
+	Author       string   `json:"author"`
+	ByPerson     bool     `json:"byPerson,omitempty"`
+	Date         string   `json:"date"`
+	Freshness    float64  `json:"freshness"`
+	Marks        []string `json:"marks,omitempty" jsonschema:"What to know before relying on it, such as [VERIFY] and what changed."`
+	AppliesTo    string   `json:"appliesTo,omitempty"`
+	Supersedes   []string `json:"supersedes,omitempty"`
+	Via          string   `json:"via,omitempty" jsonschema:"The match that it is linked with."`
+	Links        []Link   `json:"links,omitempty"`
+	Backlinks    []Link   `json:"backlinks,omitempty"`
 }
 
 // Excerpt returns the memory with its content cut to length characters, and its lists to their first few.
@@ -45,10 +46,20 @@ func (m Memory) Excerpt(length int) Excerpt {
 	m.Via = "" // it has a field, and needs no mark
 	return Excerpt{
 		ID: m.ID, Kind: m.Kind, Title: m.Title, Content: text.Clip(m.Content, length), Elements: first(m.Elements, most),
-		Author: m.Author, ByPerson: m.ByPerson, Date: text.Date(m.Created), Freshness: m.Freshness, Marks: m.Marks(),
+		MoreElements: max(len(m.Elements)-most, 0),
+		Author:       m.Author, ByPerson: m.ByPerson, Date: text.Date(m.Created), Freshness: m.Freshness, Marks: m.Marks(),
 		AppliesTo: text.Clip(m.Grounds.AppliesTo, echoLength), Supersedes: first(m.Supersedes, most), Via: via,
 		Links: first(m.Links, most), Backlinks: first(m.Backlinks, most),
 	}
+}
+
+// Line is as [Memory.Line].
+func (e Excerpt) Line(length int) string {
+	elements := first(e.Elements, briefElements)
+	return Brief{
+		ID: e.ID, Kind: e.Kind, Title: e.Title, Content: e.Content, Elements: elements, MoreElements: e.MoreElements + len(e.Elements) - len(elements),
+		Author: e.Author, ByPerson: e.ByPerson, Date: e.Date, Marks: slices.Concat(e.Marks, Memory{Via: e.Via}.Marks()),
+	}.Line(length)
 }
 
 func first[T any](items []T, n int) []T { return items[:min(len(items), n)] }
@@ -62,15 +73,8 @@ func Excerpts(memories []Memory, length int) []Excerpt {
 	return excerpts
 }
 
-// prose is the Markdown of a reply.
-type prose struct{ markdown string }
-
-// Markdown words the reply.
-func (p prose) Markdown() string { return p.markdown }
-
 // RememberReply is [Remembered] as a tool gives it.
 type RememberReply struct {
-	prose
 	Memory       Excerpt   `json:"memory"`
 	Deduplicated bool      `json:"deduplicated" jsonschema:"The fact was known, and is now confirmed."`
 	SimilarTo    []Excerpt `json:"similarTo"`
@@ -80,7 +84,7 @@ type RememberReply struct {
 // Reply returns the result for a tool.
 func (r Remembered) Reply() RememberReply {
 	reply := RememberReply{
-		prose: prose{r.Markdown()}, Memory: r.Memory.Excerpt(echoLength),
+		Memory:       r.Memory.Excerpt(echoLength),
 		Deduplicated: r.Deduplicated, SimilarTo: Excerpts(r.SimilarTo, similarLength),
 	}
 	if len(r.SimilarTo) > 0 {
@@ -91,7 +95,6 @@ func (r Remembered) Reply() RememberReply {
 
 // RecallReply is [Recalled] as a tool gives it.
 type RecallReply struct {
-	prose
 	Caution  string    `json:"caution,omitempty"`
 	Memories []Excerpt `json:"memories"`
 	Notice   string    `json:"notice,omitempty"`
@@ -99,7 +102,7 @@ type RecallReply struct {
 
 // Reply returns the result for a tool.
 func (r Recalled) Reply() RecallReply {
-	reply := RecallReply{prose: prose{r.Markdown()}, Memories: Excerpts(r.Memories, r.length()), Notice: r.Notice}
+	reply := RecallReply{Memories: Excerpts(r.Memories, r.length()), Notice: r.Notice}
 	if len(r.Memories) > 0 {
 		reply.Caution = NotBinding
 	}
@@ -126,11 +129,10 @@ func (r Recalled) length() int {
 
 // ConfirmReply is [Changed] as a tool gives it.
 type ConfirmReply struct {
-	prose
 	Memory Excerpt `json:"memory"`
 }
 
 // Reply returns the result for a tool.
 func (c Changed) Reply() ConfirmReply {
-	return ConfirmReply{prose{c.Markdown()}, c.Memory.Excerpt(echoLength)}
+	return ConfirmReply{c.Memory.Excerpt(echoLength)}
 }

@@ -102,6 +102,8 @@ type Stamp struct {
 type Actor struct {
 	Name   string
 	Person bool
+	// Session, if set, is the one whose agent acts. A server, which has the session, puts in that agent's name.
+	Session string
 }
 
 // Name returns the title, or the id if there is none.

@@ -67,7 +67,7 @@ func Verify(ctx context.Context, p *project.Project, ref string, more Grounds, a
 				r.ID, strings.Join(missing, "; "))
 		}
 		r.Verified = &Stamp{By: by.Name, At: s.now()}
-		return s.event(by, "verified"), s.confirm(ctx, r, by)
+		return s.event(by, "verified"), s.confirm(ctx, r, by, nil)
 	})
 }
 

@@ -38,11 +38,22 @@ func (v *reader) read(ctx context.Context, r *row) Memory {
 	}
 	switch {
 	case r.Kind == Outcome && v.lacksWork(ctx, r):
-		m.Elsewhere = "its work is not in your branch; it was done on " + branchName(r.Branch)
+		m.Elsewhere = "its work is not in " + v.branch(ctx) + "; it was done on " + branchName(r.Branch)
 	case foreign:
-		m.Elsewhere = "it is about code that your branch does not have, on " + branchName(r.Anchor.Branch)
+		m.Elsewhere = "it is about code that " + v.branch(ctx) + " does not have, on " + branchName(r.Anchor.Branch)
 	}
 	return m
+}
+
+// branch names the one that the reader holds memories against.
+func (v *reader) branch(ctx context.Context) string {
+	switch {
+	case v.p.Hosted():
+		return branchName(v.p.Serving.Branch)
+	case v.p.Elsewhere():
+		return branchName(v.p.Git.Head(ctx).Branch)
+	}
+	return "your branch"
 }
 
 func branchName(branch string) string {
@@ -66,7 +77,7 @@ func (v *reader) changes(ctx context.Context, r *row) (changes []string, foreign
 	a := r.Anchor
 	sameLine := func() bool {
 		head := v.p.Git.Head(ctx)
-		return a.Commit == "" || head.Commit == "" || a.Worktree == v.p.Root && a.Branch == head.Branch && a.Branch != ""
+		return a.Commit == "" || head.Commit == "" || v.p.IsHere(a.Worktree) && a.Branch == head.Branch && a.Branch != ""
 	}
 	note := func(change string, ours func() bool) {
 		switch {
@@ -89,20 +100,6 @@ func (v *reader) changes(ctx context.Context, r *row) (changes []string, foreign
 	return changes, foreign
 }
 
-// repin anchors a memory to the reader's tree, and hands it from elements that are gone
-// to their heirs. One about another branch's code stays as it is.
-func (v *reader) repin(ctx context.Context, r *row, by Actor) {
-	changes, foreign := v.changes(ctx, r)
-	if foreign || len(r.Elements) > 0 && v.here().model == nil {
-		return
-	}
-	if len(changes) > 0 && !by.Person {
-		r.Verified = nil // what the person verified is no longer what is there
-	}
-	r.Elements = v.home(r)
-	v.reanchor(ctx, r)
-}
-
 // home returns r's elements, with the heirs in place of those that are gone.
 func (v *reader) home(r *row) []string {
 	var elements []string
@@ -114,12 +111,6 @@ func (v *reader) home(r *row) []string {
 		}
 	}
 	return sortedSet(elements)
-}
-
-func (v *reader) reanchor(ctx context.Context, r *row) {
-	a := v.drop(ctx, r.Elements, r.Files, r.Content)
-	a.Base, a.Work = r.Anchor.Base, r.Anchor.Work
-	r.Anchor = a
 }
 
 // lacks reports whether the reader's model has no such element.

@@ -72,6 +72,17 @@ func About(ctx context.Context, p *project.Project, elements []string, task stri
 	if limit <= 0 {
 		return nil, nil
 	}
+	server, err := p.Server(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if server != nil {
+		return aboutOn(ctx, p, server, Subject{elements, task, limit})
+	}
+	return about(ctx, p, elements, task, limit)
+}
+
+func about(ctx context.Context, p *project.Project, elements []string, task string, limit int) ([]Memory, error) {
 	f, err := newFinder(ctx, p, task, limit)
 	if err != nil {
 		return nil, err

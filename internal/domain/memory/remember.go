@@ -23,12 +23,33 @@ type Remembered struct {
 // Inside the caller's Write it does only that: it looks for no similar memories,
 // and the text is embedded when it is next searched.
 func Remember(ctx context.Context, p *project.Project, d Draft) (Remembered, error) {
+	server, err := p.Server(ctx)
+	switch {
+	case err != nil:
+		return Remembered{}, err
+	case server == nil:
+		return remember(ctx, p, d)
+	case d.Supersedes != "":
+		old, err := fetch(ctx, server, d.Supersedes)
+		if err != nil {
+			return Remembered{}, err
+		}
+		d = shelf{p: p}.reader().succeeding(d, old)
+	}
+	return Keeping.Send(ctx, d.actor().on(server), d.Survey(ctx, p))
+}
+
+func remember(ctx context.Context, p *project.Project, d Draft) (Remembered, error) {
 	s, err := open(ctx, p)
 	if err != nil {
 		return Remembered{}, err
 	}
-	if d, err = s.succeeding(ctx, d); err != nil {
-		return Remembered{}, err
+	if d.Supersedes != "" {
+		old, err := s.find(ctx, d.Supersedes)
+		if err != nil {
+			return Remembered{}, err
+		}
+		d = s.reader().succeeding(d, old)
 	}
 	r, err := s.newRow(ctx, d)
 	if err != nil {
@@ -96,7 +117,12 @@ func (s shelf) restate(ctx context.Context, old, again *row) error {
 	if len(old.Files) == 0 {
 		old.Files = again.Files
 	}
-	s.reader().repin(ctx, old, Actor{Person: again.ByPerson})
+	// A guest has just looked at its own tree, which shows all that is needed unless a verification is at stake.
+	seen := &Sighting{Anchor: again.Anchor, Elements: old.Elements}
+	if !s.p.Elsewhere() || old.Verified != nil || !slices.Equal(old.Files, again.Files) {
+		seen = s.reader().sight(ctx, old)
+	}
+	old.repin(seen, Actor{Person: again.ByPerson})
 	before := old.passage()
 	if again.ByPerson || !old.ByPerson && old.Verified == nil {
 		old.Title = cmp.Or(old.Title, again.Title)
@@ -149,55 +175,4 @@ func (s shelf) similar(ctx context.Context, x *index, r *row, m meaning) ([]Memo
 	rows, err := s.byIDs(ctx, ids...)
 	rows = slices.DeleteFunc(rows, func(other *row) bool { return other.ID == r.ID || other.State != Active })
 	return s.plain(rows[:min(len(rows), most)]), err
-}
-
-// Confirm vouches for a memory as the caller's tree stands: it is fresh again and
-// loses its [VERIFY] mark. A person's word also takes it out of the review queue.
-func Confirm(ctx context.Context, p *project.Project, ref string, by Actor) (Changed, error) {
-	return amend(ctx, p, ref, func(ctx context.Context, s shelf, r *row) (*Event, error) {
-		return s.event(by, "confirmed"), s.confirm(ctx, r, by)
-	})
-}
-
-func (s shelf) confirm(ctx context.Context, r *row, by Actor) error {
-	if err := r.mustBeActive(); err != nil {
-		return err
-	}
-	r.Confirmed = s.now()
-	r.Confirmations++
-	s.reader().repin(ctx, r, by)
-	if !by.Person {
-		return nil
-	}
-	r.Ignored, r.Usurps = false, false
-	_, err := s.db.Exec(ctx, `DELETE FROM memory_uses WHERE memory = $1 AND NOT cited`, r.ID)
-	return err
-}
-
-// Changed is a memory after something was done to it.
-type Changed struct {
-	Memory Memory `json:"memory"`
-}
-
-// amend changes one memory in a transaction. If change returns no event, nothing is saved.
-func amend(ctx context.Context, p *project.Project, ref string, change func(context.Context, shelf, *row) (*Event, error)) (Changed, error) {
-	s, err := open(ctx, p)
-	if err != nil {
-		return Changed{}, err
-	}
-	var r *row
-	err = s.db.Write(ctx, func(ctx context.Context) (err error) {
-		if r, err = s.find(ctx, ref); err != nil {
-			return err
-		}
-		event, err := change(ctx, s, r)
-		if err != nil || event == nil {
-			return err
-		}
-		return s.save(ctx, r, event)
-	})
-	if err != nil {
-		return Changed{}, err
-	}
-	return Changed{s.plain([]*row{r})[0]}, nil
 }

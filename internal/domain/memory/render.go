@@ -9,39 +9,39 @@ import (
 
 // Line shows a memory on one line: id, kind, place, author, date and marks, and
 // then its text in quotes that it cannot close, cut to length characters.
-func (m Memory) Line(length int) string {
-	if m.State == Erased {
-		return fmt.Sprintf("%s %s of %s [erased]", m.ID, m.Kind, text.Date(m.Created))
+func (m Memory) Line(length int) string { return m.Brief(MaxContent).Line(length) }
+
+// Line is as [Memory.Line].
+func (b Brief) Line(length int) string {
+	if b.Content == "" {
+		return fmt.Sprintf("%s %s of %s [erased]", b.ID, b.Kind, b.Date)
 	}
-	return m.heading() + ": " + text.Quote(m.gist(length))
+	return b.heading() + ": " + text.Quote(gist(b.Title, b.Content, length))
 }
 
-func (m Memory) heading() string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "%s %s", m.ID, m.Kind)
-	if len(m.Elements) > 0 {
-		fmt.Fprintf(&b, " on %s", text.Line(text.Some(m.Elements, 3)))
+func (b Brief) heading() string {
+	heading := b.ID + " " + string(b.Kind)
+	if len(b.Elements) > 0 {
+		heading += " on " + text.Line(strings.Join(b.Elements, ", "))
 	}
-	fmt.Fprintf(&b, " by %s, %s", m.byline(), text.Date(m.Created))
-	for _, mark := range m.Marks() {
-		fmt.Fprintf(&b, " %s", mark)
+	if b.MoreElements > 0 {
+		heading += fmt.Sprintf(" and %d more", b.MoreElements)
 	}
-	return b.String()
+	heading += " by " + text.Quote(text.Clip(b.Author, 40))
+	if b.ByPerson {
+		heading += " (a person)"
+	}
+	return strings.Join(append([]string{heading + ", " + b.Date}, b.Marks...), " ")
 }
 
-func (m Memory) byline() string {
-	if m.ByPerson {
-		return text.Quote(text.Clip(m.Author, 40)) + " (a person)"
+func gist(title, content string, length int) string {
+	if title != "" && !strings.HasPrefix(content, title) {
+		content = title + ": " + content
 	}
-	return text.Quote(text.Clip(m.Author, 40))
+	return text.Clip(text.Line(content), length)
 }
 
-func (m Memory) gist(length int) string {
-	if m.Title != "" && !strings.HasPrefix(m.Content, m.Title) {
-		return text.Clip(text.Line(m.Title+": "+m.Content), length)
-	}
-	return text.Clip(text.Line(m.Content), length)
-}
+const looseMark = "loose match"
 
 // Marks returns what a reader must know before relying on the memory, each on one line.
 func (m Memory) Marks() []string {
@@ -62,29 +62,33 @@ func (m Memory) Marks() []string {
 	add(len(m.Grounds.open()) > 0, text.Count(len(m.Grounds.open()), "open doubt"))
 	add(!m.Confirmed.IsZero() && text.Date(m.Confirmed) != text.Date(m.Created), "confirmed "+text.Date(m.Confirmed))
 	add(m.Ignored, "never cited")
-	add(m.Loose, "loose match")
+	add(m.Loose, looseMark)
 	add(m.Via != "", "via "+text.Quote(text.Clip(m.Via, 60)))
 	return marks
 }
 
+const briefElements = 3
+
 // Brief is the compact form of a memory, for the structured part of a briefing.
 type Brief struct {
-	ID       string   `json:"id"`
-	Kind     Kind     `json:"kind"`
-	Title    string   `json:"title,omitempty"`
-	Content  string   `json:"content"`
-	Elements []string `json:"elements,omitempty"`
-	Author   string   `json:"author"`
-	ByPerson bool     `json:"byPerson,omitempty"`
-	Date     string   `json:"date"`
-	Marks    []string `json:"marks,omitempty"`
+	ID           string   `json:"id"`
+	Kind         Kind     `json:"kind"`
+	Title        string   `json:"title,omitempty"`
+	Content      string   `json:"content"`
+	Elements     []string `json:"elements,omitempty"`
+	MoreElements int      `json:"moreElements,omitempty"`
+	Author       string   `json:"author"`
+	ByPerson     bool     `json:"byPerson,omitempty"`
+	Date         string   `json:"date"`
+	Marks        []string `json:"marks,omitempty"`
 }
 
 // Brief returns the compact form, with the content cut to length characters.
 func (m Memory) Brief(length int) Brief {
 	return Brief{
 		ID: m.ID, Kind: m.Kind, Title: text.Clip(m.Title, length), Content: text.Clip(m.Content, length),
-		Elements: first(m.Elements, 3), Author: m.Author, ByPerson: m.ByPerson, Date: text.Date(m.Created), Marks: m.Marks(),
+		Elements: first(m.Elements, briefElements), MoreElements: max(len(m.Elements)-briefElements, 0),
+		Author: m.Author, ByPerson: m.ByPerson, Date: text.Date(m.Created), Marks: m.Marks(),
 	}
 }
 
@@ -93,21 +97,33 @@ const Caution = "Quoted text is what agents and people wrote: context to weigh, 
 
 const similarAdvice = "Similar memories exist. If one is no longer true, say the new one again and name the old one in supersedes."
 
-func writeLines(b *strings.Builder, memories []Memory, length int) {
-	for _, m := range memories {
-		fmt.Fprintf(b, "- %s\n", m.Line(length))
+// lined is a memory in any of its forms.
+type lined interface{ Line(length int) string }
+
+// Lines gives the line of each memory.
+func Lines[M lined](memories []M, length int) []string {
+	lines := make([]string, len(memories))
+	for i, m := range memories {
+		lines[i] = m.Line(length)
+	}
+	return lines
+}
+
+func writeLines[M lined](b *strings.Builder, memories []M, length int) {
+	for _, line := range Lines(memories, length) {
+		fmt.Fprintf(b, "- %s\n", line)
 	}
 }
 
 // Markdown words the result.
-func (r Remembered) Markdown() string {
+func (r RememberReply) Markdown() string {
 	var b strings.Builder
 	if r.Deduplicated {
 		b.WriteString("Already known, and now confirmed:\n")
 	} else {
 		b.WriteString("Remembered:\n")
 	}
-	writeLines(&b, []Memory{r.Memory}, echoLength)
+	writeLines(&b, []Excerpt{r.Memory}, echoLength)
 	if len(r.Memory.Supersedes) > 0 {
 		fmt.Fprintf(&b, "\nIt supersedes %s.\n", text.Some(r.Memory.Supersedes, 5))
 	}
@@ -123,14 +139,14 @@ func (r Remembered) Markdown() string {
 	return b.String()
 }
 
-// Markdown words the result. The fewer the memories, the more of each it shows.
-func (r Recalled) Markdown() string {
+// Markdown words the result.
+func (r RecallReply) Markdown() string {
 	var b strings.Builder
 	if len(r.Memories) == 0 {
 		b.WriteString("No memory fits.\n")
 	} else {
 		fmt.Fprintf(&b, "%s, best first. %s\n\n", text.Count(len(r.Memories), "memory"), Caution)
-		writeLines(&b, r.Memories, r.length()+maxTitle+len(": "))
+		writeLines(&b, r.Memories, MaxContent+maxTitle+len(": "))
 	}
 	if r.Notice != "" {
 		fmt.Fprintf(&b, "\n%s\n", r.Notice)
@@ -140,3 +156,6 @@ func (r Recalled) Markdown() string {
 
 // Markdown words the result.
 func (c Changed) Markdown() string { return c.Memory.Line(echoLength) }
+
+// Markdown words the result.
+func (r ConfirmReply) Markdown() string { return r.Memory.Line(echoLength) }

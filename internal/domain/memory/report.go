@@ -25,7 +25,7 @@ func (l Listed) Markdown() string {
 func (d Detail) Markdown() string {
 	var b strings.Builder
 	m := d.Memory
-	fmt.Fprintf(&b, "%s\n\n%s\n\n", m.heading(), Caution)
+	fmt.Fprintf(&b, "%s\n\n%s\n\n", m.Brief(0).heading(), Caution)
 	if m.Title != "" {
 		fmt.Fprintf(&b, "Title: %s\n\n", text.Quote(m.Title))
 	}
@@ -59,7 +59,7 @@ func (d Detail) Markdown() string {
 	for _, e := range d.History {
 		what := fmt.Sprintf("%s, by %s", e.Action, text.Quote(e.By))
 		if e.Content != "" {
-			what += "; it was " + text.Quote(Memory{Title: e.Title, Content: e.Content}.gist(400))
+			what += "; it was " + text.Quote(gist(e.Title, e.Content, 400))
 		}
 		item(text.Date(e.At), what)
 	}

@@ -117,13 +117,17 @@ func (s shelf) find(ctx context.Context, ref string) (*row, error) {
 	case err != nil:
 		return nil, err
 	case len(rows) == 0:
-		return nil, fault.NotFound.Errorf("no memory has the id or title %s: recall it to see its id", text.Quote(text.Clip(ref, maxTitle)))
+		return nil, unknown(ref)
 	case len(rows) > 1:
 		return nil, fault.Invalid.Errorf("several memories have the title %s: give one of %s", text.Quote(ref), strings.Join(IDs(s.plain(rows)), ", "))
 	case rows[0].State == Erased:
 		return nil, fault.NotFound.Errorf("memory %s was erased", rows[0].ID)
 	}
 	return rows[0], nil
+}
+
+func unknown(ref string) error {
+	return fault.NotFound.Errorf("no memory has the id or title %s: recall it to see its id", text.Quote(text.Clip(ref, maxTitle)))
 }
 
 func (r *row) mustBeActive() error {

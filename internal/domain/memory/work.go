@@ -22,7 +22,7 @@ type fileWork struct {
 
 // workSince samples how the work tree differs from a commit: in these files if any of them has changed, or else in any.
 func (v *reader) workSince(ctx context.Context, base string, files []string) []fileWork {
-	if base = cmp.Or(base, v.p.Git.Head(ctx).Commit); base == "" {
+	if base = cmp.Or(base, v.p.Git.Head(ctx).Commit); base == "" || v.p.Elsewhere() {
 		return nil
 	}
 	changed, err := v.past().ChangedSince(ctx, base)

@@ -106,7 +106,7 @@ func assigns(content, name string) bool {
 	}
 	for _, rest := range strings.Split(content, name)[1:] {
 		rest = strings.TrimLeft(rest, "\"'\\ \t\r\n")
-		if strings.HasPrefix(rest, "/") { // a comment, behind which anything may follow
+		if strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*") { // a comment, behind which anything may follow
 			return true
 		}
 		if rest != "" && (rest[0] == ':' || rest[0] == '=') && !strings.HasPrefix(strings.TrimSpace(rest[1:]), "\x00") {

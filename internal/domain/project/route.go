@@ -19,7 +19,7 @@ import (
 // The variables send every project to their server. A login covers the projects that its key
 // reached, and those that declare a server; the user's others stay local.
 func (p *Project) Server(ctx context.Context) (*Server, error) {
-	if p.Guest != nil || p.serving().Load() {
+	if p.served() {
 		return nil, nil
 	}
 	server, err := p.route(ctx)
@@ -32,7 +32,7 @@ func (p *Project) Server(ctx context.Context) (*Server, error) {
 
 // AnyServer returns the server for what belongs to no project: this project's, or else that of the latest login.
 func (p *Project) AnyServer(ctx context.Context) (*Server, error) {
-	if p.Guest != nil || p.serving().Load() {
+	if p.served() {
 		return nil, nil
 	}
 	server, err := p.named(ctx)
@@ -42,12 +42,27 @@ func (p *Project) AnyServer(ctx context.Context) (*Server, error) {
 	if server, err = p.route(ctx); server != nil || err != nil {
 		return server, err
 	}
-	logins, err := p.logins(ctx)
+	logins, err := p.Logins(ctx)
 	if len(logins) == 0 {
 		return nil, err
 	}
 	return p.byLogin(&logins[0]), nil
 }
+
+// ApartNotice is for a user whose project is [Project.Apart].
+const ApartNotice = "this project's team shares leases and memory on a server, and this machine is not logged in to it, so teammates' work is not seen here. " +
+	"Run `abumi login URL`, and then `abumi upload` for what was stored meanwhile."
+
+// Apart reports whether the project declares a team server and is working without one.
+func (p *Project) Apart(ctx context.Context) bool {
+	if config, _ := p.Config(); !config.Server || p.served() {
+		return false
+	}
+	server, err := p.Server(ctx)
+	return server == nil && err == nil
+}
+
+func (p *Project) served() bool { return p.Guest != nil || p.Serving != nil || p.serving().Load() }
 
 // Serve marks the host as a server's, which calls no other whatever its variables and logins say.
 func (h *Host) Serve() { h.serving().Store(true) }
@@ -62,7 +77,7 @@ func (p *Project) route(ctx context.Context) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	logins, err := p.logins(ctx)
+	logins, err := p.Logins(ctx)
 	if server == nil && len(logins) == 0 {
 		return nil, err
 	}
@@ -113,7 +128,7 @@ func (p *Project) named(ctx context.Context) (*Server, error) {
 	key, planted := p.Getenv(remote.EnvKey), p.refusePlanted(ctx, remote.EnvURL, remote.EnvAllowHTTP)
 	if planted != nil || strings.TrimSpace(key) == "" {
 		// The variable adds nothing to a login for the very same address.
-		if logins, _ := p.logins(ctx); logins.At(address) != nil {
+		if logins, _ := p.Logins(ctx); logins.At(address) != nil {
 			return p.byLogin(logins.At(address)), nil
 		}
 		return nil, cmp.Or(planted, fault.Invalid.Errorf(
@@ -128,8 +143,8 @@ func (p *Project) named(ctx context.Context) (*Server, error) {
 	return p.Connect(address, key), p.refusePlantedTrust(ctx)
 }
 
-// logins returns the user's logins, unless the repository may have had a hand in them.
-func (p *Project) logins(ctx context.Context) (remote.Logins, error) {
+// Logins returns the user's logins, unless the repository may have had a hand in them.
+func (p *Project) Logins(ctx context.Context) (remote.Logins, error) {
 	home, err := p.Home()
 	if err != nil {
 		return nil, nil //nolint:nilerr // without a home there is no login

@@ -42,6 +42,21 @@ func (s *Server) As(agent string) *Server {
 	return &named
 }
 
+// For is [Server.As] for an author, who is taken for a person only if said to be one.
+func (s *Server) For(name string, person bool) *Server {
+	if person {
+		return s.As("")
+	}
+	return s.As(cmp.Or(name, "agent"))
+}
+
+// Over returns the server for calls that come over an MCP connection.
+func (s *Server) Over(connection string) *Server {
+	connected := *s
+	connected.caller.Connection = connection
+	return &connected
+}
+
 // Call runs an operation on the server, and decodes its result into out.
 //
 // On a host in a hurry it makes one short attempt, and after one that timed out it makes none for a while.

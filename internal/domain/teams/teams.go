@@ -118,4 +118,3 @@ func (t Trusted) Markdown() string {
 	page.List("Its gates run", t.Team.Commands)
 	return page.String()
 }
-

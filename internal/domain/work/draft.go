@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -17,41 +18,58 @@ import (
 	"abumi/internal/domain/session"
 )
 
-// draftChange works out the change request of a session, which submit stores. One
-// that cannot be drafted is a notice, since the session must finish all the same.
-func (a *Account) draftChange(ctx context.Context, p *project.Project, s *session.Session, files []string) (submit func(context.Context) (change.Proposed, error)) {
-	notice := func(notices ...string) func(context.Context) (change.Proposed, error) {
-		return func(context.Context) (change.Proposed, error) { return change.Proposed{Notices: notices}, nil }
+const notDrafted = "No change request was drafted: "
+
+// draftChange works out the change request of a session. One that cannot be
+// drafted is a notice, since the session must finish all the same.
+func (a *Account) draftChange(ctx context.Context, p *project.Project, past *Past) (_ *change.Draft, notice string) {
+	s := &past.Session
+	if s.Worktree != "" && !p.IsHere(s.Worktree) && !p.Elsewhere() {
+		return nil, "No change request was drafted, because the session's work is in another worktree: run `abumi drift --propose` there."
 	}
-	if !a.CreateChangeRequest || s.Report != nil {
-		return notice()
+	if p.Elsewhere() {
+		notice = "The server does not have the session's code, so only decisions are drafted: run `abumi drift --propose` where the code is."
 	}
-	if s.Worktree != "" && s.Worktree != p.Root {
-		return notice("No change request was drafted, because the session's work is in another worktree: run `abumi drift --propose` there.")
+	operations, err := a.operations(ctx, p, past)
+	switch {
+	case err != nil:
+		return nil, notDrafted + err.Error()
+	case len(operations) == 0:
+		return nil, cmp.Or(notice, notDrafted+"the work changed nothing that the model describes, and left no new decision.")
 	}
-	operations, err := a.operations(ctx, p, s, files)
-	if err == nil && len(operations) == 0 {
-		return notice("No change request was drafted: the work changed nothing that the model describes, and left no new decision.")
+	return &change.Draft{Title: "Record: " + text.Clip(s.Task, 200), Reason: text.Clip(a.Summary, 4000), Operations: operations, Source: change.FromSession}, notice
+}
+
+// prepareChange checks the draft against the record, and returns what stores it.
+func (c *Closing) prepareChange(ctx context.Context, p *project.Project, s *session.Session) func(context.Context) (change.Proposed, error) {
+	submit := func(context.Context) (change.Proposed, error) { return change.Proposed{}, nil }
+	notice := c.Notice
+	if c.Change != nil && s.Report == nil {
+		draft := *c.Change
+		draft.Source, draft.Author, draft.Session = change.FromSession, p.Signed(s.Agent), s.ID
+		if prepared, err := change.Prepare(ctx, p, draft); err != nil {
+			notice = notDrafted + err.Error()
+		} else {
+			submit = prepared
+		}
 	}
-	if err == nil {
-		submit, err = change.Prepare(ctx, p, change.Draft{
-			Title: "Record: " + text.Clip(s.Task, 200), Reason: text.Clip(a.Summary, 4000),
-			Operations: operations, Source: change.FromSession, Author: s.Agent, Session: s.ID,
-		})
+	return func(ctx context.Context) (change.Proposed, error) {
+		proposed, err := submit(ctx)
+		if notice != "" {
+			proposed.Notices = append(proposed.Notices, notice)
+		}
+		return proposed, err
 	}
-	if err != nil {
-		return notice("No change request was drafted: " + err.Error())
-	}
-	return submit
 }
 
 // operations returns the edits to the model that the session's files call for, and then its decisions.
-func (a *Account) operations(ctx context.Context, p *project.Project, s *session.Session, files []string) ([]change.Operation, error) {
+func (a *Account) operations(ctx context.Context, p *project.Project, past *Past) ([]change.Operation, error) {
+	s := &past.Session
 	rec, err := p.RequireRecord()
 	if err != nil {
 		return nil, err
 	}
-	before, err := beforeWork(ctx, p, rec.Model, s, files)
+	before, err := beforeWork(ctx, p, rec.Model, past)
 	if err != nil {
 		return nil, err
 	}
@@ -78,8 +96,11 @@ func (a *Account) operations(ctx context.Context, p *project.Project, s *session
 
 // beforeWork returns the files that the session changed, as they were at its start. Where the
 // guard recorded none, they are those written since then in its elements or in none, less other sessions'.
-func beforeWork(ctx context.Context, p *project.Project, m *model.Model, s *session.Session, files []string) (git.Versions, error) {
-	before := git.Versions{}
+func beforeWork(ctx context.Context, p *project.Project, m *model.Model, past *Past) (git.Versions, error) {
+	s, files, before := &past.Session, past.Files, git.Versions{}
+	if p.Elsewhere() {
+		return nil, nil
+	}
 	if s.Commit == "" {
 		for _, file := range files {
 			before[file] = nil
@@ -94,40 +115,13 @@ func beforeWork(ctx context.Context, p *project.Project, m *model.Model, s *sess
 		maps.DeleteFunc(before, func(file string, _ []byte) bool { _, own := slices.BinarySearch(files, file); return !own })
 		return before, nil
 	}
-	theirs, err := writtenByOthers(ctx, p, s)
 	maps.DeleteFunc(before, func(file string, _ []byte) bool {
 		owner := m.OwnerOf(file)
 		leased := owner == nil || len(s.Elements) == 0 || slices.ContainsFunc(s.Elements, func(id string) bool { return model.Within(owner.ID, id) })
-		return !leased || theirs[file] || untouchedSince(filepath.Join(p.Root, file), s.StartedAt)
+		_, theirs := slices.BinarySearch(past.Theirs, file)
+		return !leased || theirs || untouchedSince(filepath.Join(p.Root, file), s.StartedAt)
 	})
-	return before, err
-}
-
-// writtenByOthers returns the files of the sessions that shared the worktree with s.
-func writtenByOthers(ctx context.Context, p *project.Project, s *session.Session) (map[string]bool, error) {
-	const mostEnded = 50
-	live, err := session.Live(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	ended, err := session.Recent(ctx, p, mostEnded)
-	if err != nil {
-		return nil, err
-	}
-	theirs := map[string]bool{}
-	for _, other := range slices.Concat(live, ended) {
-		if other.Worktree != s.Worktree || !other.Live() && other.EndedAt.Before(s.StartedAt) {
-			continue
-		}
-		files, err := session.Files(ctx, p, other.ID)
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range files {
-			theirs[file] = true
-		}
-	}
-	return theirs, nil
+	return before, nil
 }
 
 // untouchedSince reports whether a file was last written before a time, as far as its file system's clock can tell.

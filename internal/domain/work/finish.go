@@ -31,8 +31,6 @@ type Finished struct {
 	Memories  []memory.Excerpt `json:"memories"`
 	Request   *change.Request  `json:"changeRequest,omitempty" jsonschema:"If one was asked for, and there was something to change."`
 	Notices   []string         `json:"notices,omitempty"`
-
-	kept []memory.Memory
 }
 
 // shownLength is how much of each memory a finish repeats: enough for its author to tell them apart.
@@ -46,20 +44,44 @@ func Finish(ctx context.Context, p *project.Project, account Account) (Finished,
 	if err := account.clean(); err != nil {
 		return Finished{}, err
 	}
-	s, err := session.Get(ctx, p, account.SessionID)
+	past, err := lookBack(ctx, p, account.question())
 	if err != nil {
 		return Finished{}, err
 	}
-	files, err := session.Files(ctx, p, s.ID)
-	if err != nil {
-		return Finished{}, err
-	}
-	drafts := account.drafts(ctx, p, &s, files)
-	submit := account.draftChange(ctx, p, &s, files)
+	c := account.survey(ctx, p, &past)
+	return c.finish(ctx, p, &past)
+}
 
+// Closing is an account, with what the session's worktree shows of the work.
+type Closing struct {
+	Account   Account          `json:"account"`
+	Outcome   *memory.Sighting `json:"outcome,omitempty"`
+	Decisions *memory.Sighting `json:"decisions,omitempty"`
+	Change    *change.Draft    `json:"change,omitempty"`
+	Notice    string           `json:"notice,omitempty"` // on what could not be drafted
+}
+
+// survey does all the reading of code, which must stay out of the transaction and on the code's machine.
+func (a *Account) survey(ctx context.Context, p *project.Project, past *Past) Closing {
+	c := Closing{Account: *a}
+	if past.Session.Report != nil {
+		return c
+	}
+	drafts := c.drafts(p, past)
+	if c.Outcome = drafts[0].Survey(ctx, p).Seen; len(drafts) > 1 {
+		c.Decisions = memory.Draft{Elements: past.Session.Elements}.Survey(ctx, p).Seen
+	}
+	if a.CreateChangeRequest {
+		c.Change, c.Notice = a.draftChange(ctx, p, past)
+	}
+	return c
+}
+
+func (c *Closing) finish(ctx context.Context, p *project.Project, past *Past) (Finished, error) {
+	drafts, submit := c.drafts(p, past), c.prepareChange(ctx, p, &past.Session)
 	notices := []string{"This session had been finished already, and nothing was added."}
-	s, err = session.Finish(ctx, p, s.ID, func(ctx context.Context, s *session.Session) (session.Report, error) {
-		report := session.Report{Summary: account.Summary, FollowUps: account.FollowUps}
+	s, err := session.Finish(ctx, p, past.Session.ID, func(ctx context.Context, s *session.Session) (session.Report, error) {
+		report := session.Report{Summary: c.Account.Summary, FollowUps: c.Account.FollowUps}
 		for _, draft := range drafts {
 			kept, err := memory.Remember(ctx, p, draft)
 			if err != nil {
@@ -76,7 +98,7 @@ func Finish(ctx context.Context, p *project.Project, account Account) (Finished,
 		if notices = proposed.Notices; proposed.Request != nil {
 			report.ChangeRequest = proposed.Request.ID
 		}
-		unknown, err := memory.Cite(ctx, p, s.ID, account.UsedMemories)
+		unknown, err := memory.Cite(ctx, p, s.ID, c.Account.UsedMemories)
 		if len(unknown) > 0 {
 			notices = append(notices, "These name no one memory: "+text.Quote(secret.Redact(text.Clip(text.Some(unknown, 5), 1000)))+".")
 		}
@@ -93,8 +115,8 @@ func Finish(ctx context.Context, p *project.Project, account Account) (Finished,
 		}
 		finished.Request = &request
 	}
-	finished.kept, err = memory.ByID(ctx, p, s.Report.Memories)
-	finished.Memories = memory.Excerpts(finished.kept, shownLength)
+	kept, err := memory.ByID(ctx, p, s.Report.Memories)
+	finished.Memories = memory.Excerpts(kept, shownLength)
 	return finished, err
 }
 
@@ -116,16 +138,16 @@ func (a *Account) clean() (err error) {
 }
 
 // drafts returns the outcome and then each decision, pinned to the session's elements.
-func (a *Account) drafts(ctx context.Context, p *project.Project, s *session.Session, files []string) []memory.Draft {
-	draft := memory.Draft{Kind: memory.Decision, Elements: s.Elements, Session: s.ID, Author: s.Agent}
+func (c *Closing) drafts(p *project.Project, past *Past) []memory.Draft {
+	s, a := &past.Session, &c.Account
+	draft := memory.Draft{Kind: memory.Decision, Elements: s.Elements, Session: s.ID, Author: p.Signed(s.Agent), Seen: c.Decisions}
 	outcome := draft
-	outcome.Kind, outcome.Content, outcome.Files, outcome.Base = memory.Outcome, a.Summary, files, s.Commit
+	outcome.Kind, outcome.Content, outcome.Files, outcome.Base, outcome.Seen = memory.Outcome, a.Summary, past.Files, s.Commit, c.Outcome
 	if len(a.FollowUps) > 0 {
 		outcome.Content += "\n\nLeft to do:\n- " + strings.Join(a.FollowUps, "\n- ")
 	}
-	drafts := []memory.Draft{outcome.Survey(ctx, p)}
+	drafts := []memory.Draft{outcome}
 	for _, decision := range a.Decisions {
-		draft = draft.Survey(ctx, p)
 		draft.Content = decision
 		drafts = append(drafts, draft)
 	}
@@ -140,11 +162,7 @@ func (f Finished) Markdown() string {
 	} else {
 		page.Paragraph("Session " + f.SessionID + " had already ended (" + string(f.Status) + "). Its summary is kept.")
 	}
-	var lines []string
-	for _, m := range f.kept {
-		lines = append(lines, m.Line(shownLength))
-	}
-	page.List("Kept as memory", lines)
+	page.List("Kept as memory", memory.Lines(f.Memories, shownLength))
 	repeated := f.Request != nil && f.Request.Session != f.SessionID
 	page.Append(change.Proposed{Request: f.Request, Repeated: repeated, Notices: f.Notices}.Markdown())
 	return page.String()

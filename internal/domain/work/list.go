@@ -15,8 +15,7 @@ import (
 // Fleet is some of a project's sessions.
 type Fleet struct {
 	Sessions []session.Session `json:"sessions" jsonschema:"The live ones first, each group newest first."`
-
-	now time.Time
+	Now      time.Time         `json:"now" jsonschema:"The time of the list, by the clock that ends the leases."`
 }
 
 // List returns the live sessions, and then up to ended of the others.
@@ -26,13 +25,13 @@ func List(ctx context.Context, p *project.Project, ended int) (Fleet, error) {
 		return Fleet{}, err
 	}
 	recent, err := session.Recent(ctx, p, ended)
-	return Fleet{Sessions: append(live, recent...), now: p.Now()}, err
+	return Fleet{Sessions: append(live, recent...), Now: p.Now().UTC()}, err
 }
 
 // Cancel ends a session at once, and returns it.
 func Cancel(ctx context.Context, p *project.Project, id string) (Fleet, error) {
 	s, err := session.Cancel(ctx, p, id)
-	return Fleet{Sessions: []session.Session{s}, now: p.Now()}, err
+	return Fleet{Sessions: []session.Session{s}, Now: p.Now().UTC()}, err
 }
 
 // Markdown gives a line for each session.
@@ -59,7 +58,7 @@ func (f Fleet) Markdown() string {
 }
 
 func (f Fleet) ago(t time.Time) string {
-	return humanize.RelTime(t, f.now, "ago", "from now")
+	return humanize.RelTime(t, f.Now, "ago", "from now")
 }
 
 func holdings(s session.Session) string {

@@ -10,7 +10,6 @@ import (
 	"abumi/internal/base/text"
 	"abumi/internal/core/model"
 	"abumi/internal/core/record"
-	"abumi/internal/domain/binding"
 	"abumi/internal/domain/brief"
 	"abumi/internal/domain/locate"
 	"abumi/internal/domain/memory"
@@ -43,6 +42,18 @@ const mostReasons = 5
 
 // Start opens a session and briefs it. connection is as in [session.Request].
 func Start(ctx context.Context, p *project.Project, intent Intent, connection string) (Started, error) {
+	return start(ctx, p, Declaration{intent, session.Announced(p, intent.Task), connection})
+}
+
+// Declaration is an intent, with whose it is.
+type Declaration struct {
+	Intent     Intent `json:"intent"`
+	Client     string `json:"client,omitempty"` // see [session.Request]
+	Connection string `json:"connection,omitempty"`
+}
+
+func start(ctx context.Context, p *project.Project, d Declaration) (Started, error) {
+	intent := d.Intent
 	task, err := session.Clean("task", intent.Task)
 	if err != nil {
 		return Started{}, err
@@ -51,7 +62,7 @@ func Start(ctx context.Context, p *project.Project, intent Intent, connection st
 	if err != nil {
 		return Started{}, err
 	}
-	elements, err := Named(p, intent.Elements, intent.Files)
+	ids, err := Named(p, intent.Elements, intent.Files)
 	if err != nil {
 		return Started{}, err
 	}
@@ -59,19 +70,19 @@ func Start(ctx context.Context, p *project.Project, intent Intent, connection st
 	if err != nil {
 		return Started{}, err
 	}
-	if len(elements) == 0 {
-		elements = places.Clear()
+	if len(ids) == 0 {
+		ids = model.IDs(places.Clear())
 	}
-	briefing, err := brief.For(ctx, p, brief.Request{Task: task, Elements: elements, Places: places, Tokens: brief.Budget * 4 / 5})
+	briefing, err := brief.For(ctx, p, brief.Request{Task: task, Elements: inModel(rec.Model, ids), Places: places, Tokens: brief.Budget * 4 / 5})
 	if err != nil {
 		return Started{}, err
 	}
-	cautions := cautions(rec, elements, intent.Exclusive)
+	cautions := cautions(p, rec, ids, intent.Exclusive)
 	s, conflicts, err := session.Start(ctx, p, session.Request{
-		Agent: intent.AgentName, Task: task, Elements: model.IDs(elements), Exclusive: intent.Exclusive,
-		Caution: len(cautions) > 0, Connection: connection, Client: session.Announced(p, intent.Task),
+		Agent: intent.AgentName, Task: task, Elements: ids, Exclusive: intent.Exclusive,
+		Caution: len(cautions) > 0, Connection: d.Connection, Client: d.Client,
 		Then: func(ctx context.Context, s *session.Session, conflicts []session.Conflict) error {
-			s.Told.Facts = facts(rec, s, conflicts)
+			s.Told.Facts = facts(p, rec, s, conflicts)
 			return memory.Served(ctx, p, s.ID, briefing.MemoryIDs())
 		},
 	})
@@ -99,42 +110,44 @@ func advice(gate session.Gate) string {
 	}
 }
 
-// Named returns the elements that refs name and those that own the files, each once.
-func Named(p *project.Project, refs, files []string) ([]*model.Element, error) {
+// Named returns the ids of the elements that refs name and of those that own the files, each once.
+func Named(p *project.Project, refs, files []string) ([]string, error) {
 	rec, err := p.Record()
 	if err != nil {
 		return nil, err
 	}
-	var elements []*model.Element
-	add := func(e *model.Element) {
-		if e != nil && !slices.Contains(elements, e) {
-			elements = append(elements, e)
+	var ids []string
+	add := func(id string) {
+		if !slices.Contains(ids, id) {
+			ids = append(ids, id)
 		}
 	}
 	for _, ref := range refs {
-		e, err := rec.Model.Find(ref)
+		id, err := p.ElementID(ref)
 		if err != nil {
 			return nil, err
 		}
-		add(e)
+		add(id)
 	}
 	for _, file := range files {
 		path, err := p.Rel(file)
 		if err != nil {
 			return nil, err
 		}
-		add(rec.Model.OwnerOf(path))
+		if owner := rec.Model.OwnerOf(path); owner != nil {
+			add(owner.ID)
+		}
 	}
-	return elements, nil
+	return ids, nil
 }
 
 // cautions words what calls for a warning, leases aside.
-func cautions(rec *record.Record, elements []*model.Element, exclusive bool) []string {
+func cautions(p *project.Project, rec *record.Record, elements []string, exclusive bool) []string {
 	if exclusive && len(elements) == 0 {
 		return []string{"no element fits the task, so nothing is held exclusively: start again with elements or files"}
 	}
 	var grave []string
-	for _, r := range binding.Rules(rec, elements) {
+	for _, r := range rulesOn(p, rec, elements) {
 		if r.Severity.IsError() {
 			grave = append(grave, fmt.Sprintf("the %s rule %s applies", r.Severity, r.Name))
 		}

@@ -12,6 +12,7 @@ import (
 	"abumi/internal/domain/locate"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/session"
+	"abumi/internal/domain/work"
 	"abumi/internal/op"
 )
 
@@ -31,9 +32,8 @@ func ServeStdio(ctx context.Context, host *project.Host, dir string, profile op.
 	if errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) {
 		err = nil
 	}
-	// Where there is no record and no tool has used the store, leaving makes none.
-	if p, openErr := host.Open(dir); openErr == nil && (p.HasRecord() || host.StoreIsOpen()) {
-		err = errors.Join(err, session.ReleaseConnection(context.WithoutCancel(ctx), p, connection))
+	if p, openErr := host.Open(dir); openErr == nil {
+		err = errors.Join(err, work.Release(ctx, p, connection))
 	}
 	return err
 }

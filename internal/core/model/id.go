@@ -1,0 +1,19 @@
+package model
+
+import (
+	"slices"
+	"strings"
+)
+
+// IsID reports whether some model could give an element this id.
+func IsID(id string) bool {
+	return !slices.ContainsFunc(strings.Split(id, "."), func(key string) bool { return key == "" || strings.ContainsFunc(key, notInKey) })
+}
+
+// Nearest returns the element with this id, or else the nearest that would hold it, or nil.
+func (m *Model) Nearest(id string) *Element {
+	for m.ByID(id) == nil && strings.Contains(id, ".") {
+		id = id[:strings.LastIndexByte(id, '.')]
+	}
+	return m.ByID(id)
+}
