@@ -7,6 +7,7 @@ import (
 	"abumi/internal/domain/memory"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/session"
+	"abumi/internal/domain/traces"
 )
 
 // SupportMemory adds to a memory's grounds.
@@ -93,6 +94,13 @@ func eraseMemory(ctx context.Context, call *Call, in MemoryRef) (memory.Changed,
 				return memory.Changed{}, err
 			}
 		}
+	}
+	words := []string{found.Memory.Title, found.Memory.Content}
+	for _, e := range found.History {
+		words = append(words, e.Title, e.Content)
+	}
+	if err := traces.Erase(ctx, p, found.Memory.ID, words...); err != nil {
+		return memory.Changed{}, err
 	}
 	return memory.Erase(ctx, p, found.Memory.ID, call.actor(ctx))
 }

@@ -26,7 +26,7 @@ func Address(given string) (string, error) {
 	}
 	u, err := url.Parse(given)
 	switch {
-	case err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https":
+	case err != nil || u.Hostname() == "" || bare && strings.HasPrefix(u.Host, "abumi_") || u.Scheme != "http" && u.Scheme != "https": // a key given by mistake must not be looked up as a name
 		return "", fault.Invalid.Errorf("the server's address is not one that can be called: write it as https://abumi.example.com")
 	case u.User != nil || u.RawQuery != "" || u.Fragment != "":
 		return "", fault.Invalid.Errorf("the server's address may have no password, query or fragment: the key is given apart from it")

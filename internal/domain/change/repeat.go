@@ -109,8 +109,7 @@ func (r *Request) answers(ctx context.Context, p *project.Project, next *Request
 		if r.Verdict.Branch == "" || again || p.Git == nil || !r.holds(next.Operations) {
 			return false
 		}
-		tip, _ := p.Git.Resolve(ctx, "refs/heads/"+r.Verdict.Branch) // a branch that cannot be read is as good as gone
-		return tip != ""
+		return r.onItsWay(ctx, p)
 	}
 	if !r.sameAs(next) && (!next.Source.computed() || r.outdatedBy(next.Source, next.Title) || !r.holds(next.Operations)) {
 		return false

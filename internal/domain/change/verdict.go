@@ -51,8 +51,11 @@ func decide(ctx context.Context, p *project.Project, id string, status Status, v
 }
 
 // Approve makes the edits of a request, all or none, in a person's name. With a
-// branch it commits them there and leaves the work tree alone.
+// branch it commits them there and leaves the work tree alone. A server pushes a branch.
 func Approve(ctx context.Context, p *project.Project, id, by, branch string) (Decided, error) {
+	if p.Hosted() {
+		return approveHosted(ctx, p, id, by, branch)
+	}
 	undo := func() error { return nil }
 	d, err := decide(ctx, p, id, Approved, Verdict{By: by, Branch: branch}, func(ctx context.Context, d *Decided) (err error) {
 		p := p.Reopen() // another approval may have held the lock
@@ -101,19 +104,25 @@ func (d *Decided) commit(ctx context.Context, p *project.Project) error {
 	if err != nil {
 		return err
 	}
-	e, err := d.edit(tree.Overlay(p.Tree, atBase))
+	c, err := d.store(ctx, p, base, tree.Overlay(p.Tree, atBase))
 	if err != nil {
-		return err
-	}
-	files, err := e.destinations(p)
-	if err != nil {
-		return err
-	}
-	c := git.Commit{Branch: r.Verdict.Branch, Parent: base, Dir: p.Root, Files: files, Message: r.commitMessage(), Author: r.Verdict.By}
-	if r.Verdict.Commit, err = p.Git.Store(ctx, c); err != nil {
 		return err
 	}
 	return p.Git.Advance(ctx, c, r.Verdict.Commit)
+}
+
+// store makes the commit of the request on a base, whose files are t, and puts its id in the verdict.
+func (d *Decided) store(ctx context.Context, p *project.Project, base string, t tree.Tree) (c git.Commit, err error) {
+	e, err := d.edit(t)
+	if err != nil {
+		return c, err
+	}
+	r := &d.Request
+	c = git.Commit{Branch: r.Verdict.Branch, Parent: base, Dir: p.Root, Message: r.commitMessage(), Author: r.Verdict.By}
+	if c.Files, err = e.destinations(p); err == nil {
+		r.Verdict.Commit, err = p.Git.Store(ctx, c)
+	}
+	return c, err
 }
 
 func (r *Request) commitMessage() string {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"abumi/internal/domain/project"
 )
@@ -36,17 +35,4 @@ func Pitfalls(ctx context.Context, p *project.Project, element string) ([]Memory
 		id = id[:dot]
 	}
 	return s.plain(found[:min(len(found), most)]), nil
-}
-
-// Since returns up to twenty memories written after a time on these elements,
-// inside them, on what holds them or on the whole project, newest first.
-func Since(ctx context.Context, p *project.Project, elements []string, since time.Time) ([]Memory, error) {
-	const most, mostRead = 20, 1000
-	s, err := open(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := s.rows(ctx, `m.created > $2 AND m.state = $3 ORDER BY m.created DESC, m.id LIMIT $4`, since.UnixMilli(), string(Active), mostRead)
-	rows = slices.DeleteFunc(rows, func(r *row) bool { return nearnessOf(r.Elements, elements) == 0 })
-	return s.reader().readAll(ctx, rows[:min(len(rows), most)]), err
 }

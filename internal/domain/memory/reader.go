@@ -32,15 +32,28 @@ func (v *reader) read(ctx context.Context, r *row) Memory {
 	if r.State != Active {
 		return m
 	}
+	var found marks
+	if v.p.Hosted() { // its files never change
+		found = answer(ctx, v, func() (marks, error) { return v.mark(ctx, r), nil }, "marks", v.p.Git.Head(ctx).Commit, r.ID, string(r.Kind), r.Anchor.At.String())
+	} else {
+		found = v.mark(ctx, r)
+	}
+	m.Verify, m.Elsewhere = found.verify, found.elsewhere
+	return m
+}
+
+type marks struct{ verify, elsewhere string }
+
+func (v *reader) mark(ctx context.Context, r *row) (m marks) {
 	changes, foreign := v.changes(ctx, r)
 	if len(changes) > 0 {
-		m.Verify = "[VERIFY] " + text.Line(strings.Join(changes, "; "))
+		m.verify = "[VERIFY] " + text.Line(strings.Join(changes, "; "))
 	}
 	switch {
 	case r.Kind == Outcome && v.lacksWork(ctx, r):
-		m.Elsewhere = "its work is not in " + v.branch(ctx) + "; it was done on " + branchName(r.Branch)
+		m.elsewhere = "its work is not in " + v.branch(ctx) + "; it was done on " + branchName(r.Branch)
 	case foreign:
-		m.Elsewhere = "it is about code that " + v.branch(ctx) + " does not have, on " + branchName(r.Anchor.Branch)
+		m.elsewhere = "it is about code that " + v.branch(ctx) + " does not have, on " + branchName(r.Anchor.Branch)
 	}
 	return m
 }

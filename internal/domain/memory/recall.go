@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"abumi/internal/adapter/trace"
 	"abumi/internal/base/fault"
 	"abumi/internal/domain/project"
 )
@@ -68,10 +69,12 @@ func (r Recalled) Fitting() []string {
 // About returns the memories for a briefing: those on the elements, inside them, on
 // what holds them and on the whole project, best for the task first. Given no
 // element, it takes whatever fits the task.
-func About(ctx context.Context, p *project.Project, elements []string, task string, limit int) ([]Memory, error) {
+func About(ctx context.Context, p *project.Project, elements []string, task string, limit int) (found []Memory, err error) {
 	if limit <= 0 {
 		return nil, nil
 	}
+	ctx, span := trace.Start(ctx, trace.Keeping, "read memory", elements)
+	defer func() { span.End(IDs(found), err) }()
 	server, err := p.Server(ctx)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"abumi/internal/adapter/store"
+	"abumi/internal/adapter/trace"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/search"
 )
@@ -22,7 +23,9 @@ type Remembered struct {
 //
 // Inside the caller's Write it does only that: it looks for no similar memories,
 // and the text is embedded when it is next searched.
-func Remember(ctx context.Context, p *project.Project, d Draft) (Remembered, error) {
+func Remember(ctx context.Context, p *project.Project, d Draft) (kept Remembered, err error) {
+	ctx, span := trace.Start(ctx, trace.Keeping, "write memory", d.Elements)
+	defer func() { span.End(kept.Memory.ID, err) }()
 	server, err := p.Server(ctx)
 	switch {
 	case err != nil:

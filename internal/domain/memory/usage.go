@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"slices"
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
@@ -20,21 +21,22 @@ func Served(ctx context.Context, p *project.Project, session string, ids []strin
 	if err != nil {
 		return err
 	}
+	rows, err := s.sinkable(ctx, ids) // most are not, and then no lock is needed
+	if len(rows) == 0 || err != nil {
+		return err
+	}
 	return s.db.Write(ctx, func(ctx context.Context) error {
-		rows, err := s.byIDs(ctx, ids...)
-		if err != nil {
-			return err
+		rows, err := s.sinkable(ctx, IDs(s.plain(rows)))
+		for i := 0; i < len(rows) && err == nil; i++ {
+			err = s.serve(ctx, rows[i], session)
 		}
-		for _, r := range rows {
-			if r.State != Active || r.Citations > 0 || r.Ignored { // it cannot sink
-				continue
-			}
-			if err := s.serve(ctx, r, session); err != nil {
-				return err
-			}
-		}
-		return nil
+		return err
 	})
+}
+
+func (s shelf) sinkable(ctx context.Context, ids []string) ([]*row, error) {
+	rows, err := s.byIDs(ctx, ids...)
+	return slices.DeleteFunc(rows, func(r *row) bool { return r.State != Active || r.Citations > 0 || r.Ignored }), err
 }
 
 func (s shelf) serve(ctx context.Context, r *row, session string) error {

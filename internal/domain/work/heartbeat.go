@@ -25,6 +25,12 @@ type News struct {
 // newsLength is how much of each new memory is shown.
 const newsLength = 200
 
+// A memory is dated before it is committed, so a heartbeat looks back beyond the last one, and leaves out what it has told.
+const (
+	overlap  = 5 * time.Second
+	mostTold = 60
+)
+
 // Heartbeat keeps a session live and returns its news.
 func Heartbeat(ctx context.Context, p *project.Project, id string) (News, error) {
 	// A record that somebody is just editing must not cost the session its leases.
@@ -35,19 +41,20 @@ func Heartbeat(ctx context.Context, p *project.Project, id string) (News, error)
 		if err != nil {
 			return err
 		}
-		memories, err := memory.Since(ctx, p, s.Leases, s.Told.At)
+		memories, err := memory.Since(ctx, p, s.Leases, s.Told.At.Add(-overlap), s.Told.Memories...)
 		if err != nil {
 			return err
 		}
 		now := facts(p, rec, s, conflicts)
 		news.Changes = changes(s.Told.Facts, now)
 		news.Conflicts = slices.DeleteFunc(conflicts, func(c session.Conflict) bool { return s.Told.Facts[leaseKey(c)] != "" })
-		memories = slices.DeleteFunc(memories, func(m memory.Memory) bool { return m.Session == s.ID })
+		told := append(memory.IDs(memories), s.Told.Memories...)
+		memories = slices.DeleteFunc(memories, func(m memory.Memory) bool { return m.Session == s.ID || !m.Created.After(s.StartedAt) })
 		for _, m := range memories {
 			news.Caution = memory.NotBinding
 			news.Memories = append(news.Memories, m.Brief(newsLength))
 		}
-		s.Told = session.Told{At: s.HeartbeatAt, Facts: now}
+		s.Told = session.Told{At: s.HeartbeatAt, Facts: now, Memories: told[:min(len(told), mostTold)]}
 		return memory.Served(ctx, p, s.ID, memory.IDs(memories))
 	})
 	news.SessionID, news.Leases, news.ExpiresAt = s.ID, s.Leases, s.HeartbeatAt.Add(session.Timeout)

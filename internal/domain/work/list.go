@@ -3,6 +3,7 @@ package work
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -41,7 +42,7 @@ func (f Fleet) Markdown() string {
 	}
 	var live, ended []string
 	for _, s := range f.Sessions {
-		line := fmt.Sprintf("%s %s: %s", s.ID, text.Quote(s.Agent), text.Quote(text.Clip(s.Task, 160)))
+		line := fmt.Sprintf("%s %s: %s", s.ID, text.Quote(s.Agent)+keyOf(s), text.Quote(text.Clip(s.Task, 160)))
 		if s.Live() {
 			live = append(live, fmt.Sprintf("%s, %s, heard from %s", line, holdings(s), f.ago(s.HeartbeatAt)))
 			continue
@@ -59,6 +60,14 @@ func (f Fleet) Markdown() string {
 
 func (f Fleet) ago(t time.Time) string {
 	return humanize.RelTime(t, f.Now, "ago", "from now")
+}
+
+// keyOf names the owner of a session's key, unless its agent's name does.
+func keyOf(s session.Session) string {
+	if s.Owner == "" || strings.HasSuffix(s.Agent, " for "+s.Owner) {
+		return ""
+	}
+	return " of " + text.Quote(s.Owner)
 }
 
 func holdings(s session.Session) string {
