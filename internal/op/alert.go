@@ -25,7 +25,7 @@ var GetAlerts = Define(Spec{
 
 // ProposeFromAlerts drafts the guard's recommendations.
 var ProposeFromAlerts = Define(Spec{
-	Name: "propose_from_alerts", Scope: Write, Profile: Full, Reach: Shared,
+	Name: "propose_from_alerts", Scope: Write, Profile: Full, Reach: Shared, Repeats: Harmless,
 	Summary: "Turn a month's recommendations into change requests, once, for a person to approve.",
 }, func(ctx context.Context, call *Call, in AlertsInput) (alert.Summary, error) {
 	return alert.Propose(ctx, call.Project, in.Month, call.Author(ctx))

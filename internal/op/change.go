@@ -25,7 +25,7 @@ type ProposeInput struct {
 
 // ProposeChange drafts a change request.
 var ProposeChange = Define(Spec{
-	Name: "propose_change", Scope: Write, Profile: Coding, Reach: Shared,
+	Name: "propose_change", Scope: Write, Profile: Coding, Reach: Shared, Repeats: OwnReceipt,
 	Summary: "Ask for a change to the model, a rule or an ADR, which you may not edit yourself. Nothing changes until a person approves. " +
 		`Example operations: {"op":"add_use","element":"shop.api","to":"shop.billing"}, {"op":"add_element","element":"shop.billing","code":["billing/**"]}.`,
 }, func(ctx context.Context, call *Call, in ProposeInput) (change.Proposed, error) {

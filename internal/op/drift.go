@@ -17,7 +17,7 @@ var GetDrift = Define(Spec{
 
 // ProposeDrift drafts the change request that ends drift.
 var ProposeDrift = Define(Spec{
-	Name: "propose_drift_fix", Scope: Write, Profile: Full,
+	Name: "propose_drift_fix", Scope: Write, Profile: Full, Repeats: Harmless,
 	Summary: "Draft the edits that bring the model in line with the code, for a person to approve. The same drift never makes a second draft.",
 }, func(ctx context.Context, call *Call, in drift.Ask) (drift.Outcome, error) {
 	in.ByPerson = call.Caller.Person

@@ -21,7 +21,7 @@ func memoryOperations() []Operation {
 
 // Remember stores a fact.
 var Remember = Define(Spec{
-	Name: "remember", Scope: Write, Profile: Coding, Reach: Shared,
+	Name: "remember", Scope: Write, Profile: Coding, Reach: Shared, Repeats: OwnReceipt,
 	Summary: "Keep one fact for later agents that neither the code nor the model shows: a pitfall, a convention, a reason. " +
 		"Saying a known fact again confirms it. If a fact has changed, name the old memory in supersedes.",
 }, remember)

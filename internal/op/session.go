@@ -15,7 +15,7 @@ func sessionOperations() []Operation {
 
 // StartWorkSession declares work.
 var StartWorkSession = Define(Spec{
-	Name: "start_work_session", Scope: Write, Profile: Coding, Reach: Shared,
+	Name: "start_work_session", Scope: Write, Profile: Coding, Reach: Shared, Repeats: OwnReceipt,
 	Summary: "Call this before you change code. It leases the elements that you will work on, says who else is there, and returns the briefing. " +
 		"Gate allow: go on. Warn: go on and heed the reasons. Deny: stop and tell the user.",
 }, func(ctx context.Context, call *Call, in work.Intent) (work.Started, error) {
@@ -30,7 +30,7 @@ type SessionInput struct {
 
 // HeartbeatWorkSession keeps a session live.
 var HeartbeatWorkSession = Define(Spec{
-	Name: "heartbeat_work_session", Scope: Write, Profile: Coding, Reach: Shared,
+	Name: "heartbeat_work_session", Scope: Write, Profile: Coding, Reach: Shared, Repeats: Harmless,
 	Summary: "Keep your session's leases, which end after 30 quiet minutes, and hear what has changed: who came or left, new rules, new memories.",
 }, func(ctx context.Context, call *Call, in SessionInput) (work.News, error) {
 	return work.Heartbeat(ctx, call.Project, in.SessionID)
@@ -38,7 +38,7 @@ var HeartbeatWorkSession = Define(Spec{
 
 // FinishWorkSession ends a session with its account.
 var FinishWorkSession = Define(Spec{
-	Name: "finish_work_session", Scope: Write, Profile: Coding, Reach: Shared,
+	Name: "finish_work_session", Scope: Write, Profile: Coding, Reach: Shared, Repeats: Harmless,
 	Summary: "Call this when the work is done or given up. It releases your leases and keeps your summary and decisions for whoever works here next.",
 }, func(ctx context.Context, call *Call, in work.Account) (work.Finished, error) {
 	return work.Finish(ctx, call.Project, in)

@@ -10,6 +10,7 @@ import (
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/receipt"
 )
 
 const (
@@ -86,8 +87,10 @@ func Prepare(ctx context.Context, p *project.Project, d Draft) (submit func(cont
 		}
 	}
 	return func(ctx context.Context) (Proposed, error) {
-		err := r.Write(ctx, func(ctx context.Context) error { return r.submit(ctx, p, d, request, &answer) })
-		return answer, err
+		return receipt.Once(ctx, r.Project, func(ctx context.Context) (Proposed, error) {
+			err := r.submit(ctx, p, d, request, &answer)
+			return answer, err
+		})
 	}, nil
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Proposing is the errand that a team server does for [Propose].
-var Proposing = project.Errand[Draft, Proposed]{Name: "relay_propose", Do: propose}
+var Proposing = project.Errand[Draft, Proposed]{Name: "relay_propose", OwnReceipt: true, Do: propose}
 
 // Rehearsal is what a draft's operations found in the record of its author's branch. A server
 // judges a draft by its own record, and turns to this only where the operations do not fit that one.

@@ -29,7 +29,7 @@ func (s *site) elementsOf(files []string) []string {
 func (c *change) respectLeases(ctx context.Context) {
 	files := c.watched(slices.Sorted(maps.Keys(c.files)))
 	v := Visit{Elements: c.elementsOf(files), Respect: c.level != record.BlockOff}
-	if !c.denied() && len(c.sites) == 1 {
+	if c.countsEarly && !c.denied() && len(c.sites) == 1 {
 		v.Files = files
 	}
 	seen, ok := c.visit(ctx, v)

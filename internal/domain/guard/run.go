@@ -11,7 +11,6 @@ import (
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/alert"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/session"
 )
 
 // Member is the guard for an agent of a team run. No hook reaches it: the runner
@@ -86,7 +85,8 @@ func (m Member) judge(ctx context.Context, p *project.Project, event client.Even
 	g.sites[p.Root] = here
 	g.recall()
 	if m.Session != "" {
-		here.stored(session.Tie(ctx, p, m.Session, g.key))
+		_, err := Tying.Run(ctx, p, Tie{m.Session, g.key})
+		here.stored(ctx, err)
 	}
 	look(here)
 

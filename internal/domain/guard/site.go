@@ -24,7 +24,9 @@ type site struct {
 	rec    *record.Record
 	level  record.BlockLevel
 	status func() ([]git.Dirty, error)
-	memo   *memo // nil until the conversation is recalled
+	// countsEarly is set for a hook, where a write that is let through goes on to land.
+	countsEarly bool
+	memo        *memo // nil until the conversation is recalled
 
 	session   string        // the one that this event counts for, once it is known
 	alerts    []alert.Alert // new or changed, to be saved
@@ -60,7 +62,7 @@ func (g *Guard) siteOf(ctx context.Context, path string) *site {
 		g.say(&g.notices, "the guard is off until the record is mended:\n"+err.Error())
 		return nil
 	}
-	s = &site{Guard: g, p: p, rec: rec, status: status}
+	s = &site{Guard: g, p: p, rec: rec, status: status, countsEarly: true}
 	if g.talk != nil {
 		s.memo = g.talk.memoOf(p.Root)
 	}

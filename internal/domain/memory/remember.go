@@ -9,6 +9,7 @@ import (
 	"abumi/internal/adapter/store"
 	"abumi/internal/adapter/trace"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/receipt"
 	"abumi/internal/domain/search"
 )
 
@@ -75,17 +76,17 @@ func remember(ctx context.Context, p *project.Project, d Draft) (Remembered, err
 	if embedding.Wait(); err != nil {
 		return Remembered{}, err
 	}
-	stored := r
-	err = s.db.Write(ctx, func(ctx context.Context) (err error) {
-		if stored, err = s.put(ctx, r, d); err != nil || stored != r {
-			return err
+	stored, err := receipt.Once(ctx, s.db, func(ctx context.Context) (*row, error) {
+		stored, err := s.put(ctx, r, d)
+		if err != nil || stored != r {
+			return stored, err
 		}
-		return s.saveMeaning(ctx, r, meaning)
+		return r, s.saveMeaning(ctx, r, meaning)
 	})
 	if err != nil {
 		return Remembered{}, err
 	}
-	result := Remembered{Memory: s.plain([]*row{stored})[0], Deduplicated: stored != r}
+	result := Remembered{Memory: s.plain([]*row{stored})[0], Deduplicated: stored.Confirmations > 0}
 	if result.SimilarTo, err = s.similar(ctx, x, stored, meaning); err != nil {
 		return Remembered{}, err
 	}

@@ -14,7 +14,7 @@ import (
 
 // The errands that a server does for its clients.
 var (
-	Keeping    = project.Errand[Draft, Remembered]{Name: "relay_remember", Do: remember}
+	Keeping    = project.Errand[Draft, Remembered]{Name: "relay_remember", OwnReceipt: true, Do: remember}
 	Confirming = project.Errand[Confirmation, Changed]{Name: "relay_confirm_memory", Do: confirm}
 	Editing    = project.Errand[Amendment, Changed]{Name: "relay_edit_memory", Do: edit}
 	Briefing   = project.Errand[Subject, []Anchored]{Name: "relay_memories_about", Reads: true, Do: anchoredAbout}

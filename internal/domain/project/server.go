@@ -119,7 +119,9 @@ func (p *Project) Place() string {
 type Errand[In, Out any] struct {
 	Name  string
 	Reads bool // as in [Server.Read]
-	Do    func(context.Context, *Project, In) (Out, error)
+	// OwnReceipt says that Do sees to it that a call sent again has one effect. Otherwise a server runs all of it in one transaction.
+	OwnReceipt bool
+	Do         func(context.Context, *Project, In) (Out, error)
 }
 
 // Run does the errand wherever the project's shared state is.

@@ -14,6 +14,7 @@ import (
 	"abumi/internal/domain/locate"
 	"abumi/internal/domain/memory"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/receipt"
 	"abumi/internal/domain/session"
 )
 
@@ -78,16 +79,20 @@ func start(ctx context.Context, p *project.Project, d Declaration) (Started, err
 		return Started{}, err
 	}
 	cautions := cautions(p, rec, ids, intent.Exclusive)
-	s, conflicts, err := session.Start(ctx, p, session.Request{
+	opened, err := open(ctx, p, session.Request{
 		Agent: intent.AgentName, Task: task, Elements: ids, Exclusive: intent.Exclusive,
 		Caution: len(cautions) > 0, Connection: d.Connection, Client: d.Client,
-		Then: func(ctx context.Context, s *session.Session, conflicts []session.Conflict) error {
+		Then: func(_ context.Context, s *session.Session, conflicts []session.Conflict) error {
 			s.Told.Facts = facts(p, rec, s, conflicts)
-			return memory.Served(ctx, p, s.ID, briefing.MemoryIDs())
+			return nil
 		},
 	})
 	if err != nil {
 		return Started{}, err
+	}
+	s, conflicts := opened.Session, opened.Conflicts
+	if s.Gate != session.Deny {
+		_ = memory.Served(ctx, p, s.ID, briefing.MemoryIDs()) // it only moves their rank, and the agent must hear of its leases
 	}
 	reasons := few(text.Strings(conflicts), "lease")
 	if s.Gate != session.Deny {
@@ -97,6 +102,23 @@ func start(ctx context.Context, p *project.Project, d Declaration) (Started, err
 		SessionID: s.ID, Gate: s.Gate, Advice: advice(s.Gate), Reasons: reasons, Leases: s.Leases,
 		Conflicts: conflicts[:min(len(conflicts), 2*mostReasons)], Briefing: briefing,
 	}, nil
+}
+
+type opening struct {
+	Session   session.Session
+	Conflicts []session.Conflict
+}
+
+// open is the part of a start that holds the project's lock, and that a call sent again does not repeat.
+func open(ctx context.Context, p *project.Project, request session.Request) (opening, error) {
+	db, err := p.Store(ctx)
+	if err != nil {
+		return opening{}, err
+	}
+	return receipt.Once(ctx, db, func(ctx context.Context) (o opening, err error) {
+		o.Session, o.Conflicts, err = session.Start(ctx, p, request)
+		return o, err
+	})
 }
 
 func advice(gate session.Gate) string {

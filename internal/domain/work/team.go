@@ -11,7 +11,7 @@ import (
 
 // The errands that a team server does for its clients. What needs the caller's code is done before they are sent.
 var (
-	Starting  = project.Errand[Declaration, Started]{Name: "relay_start", Do: start}
+	Starting  = project.Errand[Declaration, Started]{Name: "relay_start", OwnReceipt: true, Do: start}
 	Looking   = project.Errand[Question, Past]{Name: "relay_session_past", Reads: true, Do: lookBack}
 	Finishing = project.Errand[Closing, Finished]{Name: "relay_finish", Reads: true, Do: finishSent}
 	Releasing = project.Errand[Leaver, struct{}]{Name: "relay_release", Reads: true, Do: release}
