@@ -194,6 +194,9 @@ func TestWorkOnABranchThatTheServerLacks(t *testing.T) {
 	bob.agent("recall", `{"query": "invoices"}`, `about code that your branch does not have, on "billing"`, "![VERIFY]")
 
 	ann.Write("-- billing/pay.go --\npackage billing\n\nimport _ \"example.com/shop/store\"\n\nconst zebrafinch = 1\n")
+	if err := os.Chtimes(filepath.Join(ann.Root, "billing", "pay.go"), time.Time{}, ann.Host.Now()); err != nil {
+		t.Fatal(err)
+	}
 	request := idIn(ann.agent("finish_work_session", `{"sessionId": "`+session+`", "summary": "Payments are stored.", "createChangeRequest": true}`,
 		"Drafted the change request", "shop.billing", "once that is merged"), "cr")
 	ann.agent("recall", `{"kind": "outcome"}`, "Payments", "!is not in")

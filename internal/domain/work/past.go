@@ -3,6 +3,7 @@ package work
 import (
 	"context"
 	"slices"
+	"time"
 
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/session"
@@ -19,12 +20,14 @@ func (a *Account) question() Question { return Question{a.SessionID, a.CreateCha
 // Past is what the store knows of a session's work.
 type Past struct {
 	Session session.Session `json:"session"`
+	Now     time.Time       `json:"now"`   // by the clock of the session's times
 	Files   []string        `json:"files"` // in byte order
 	// Theirs are the files of the sessions that shared its worktree, if they were asked for and it has none of its own.
 	Theirs []string `json:"theirs"`
 }
 
 func lookBack(ctx context.Context, p *project.Project, q Question) (past Past, err error) {
+	past.Now = p.Now()
 	if past.Session, err = session.Get(ctx, p, q.SessionID); err != nil {
 		return Past{}, err
 	}

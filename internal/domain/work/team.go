@@ -45,10 +45,12 @@ func FinishOn(ctx context.Context, p *project.Project, server *project.Server, a
 	if err := account.clean(); err != nil {
 		return Finished{}, err
 	}
+	asked := p.Now()
 	past, err := Looking.Send(ctx, server, account.question())
 	if err != nil {
 		return Finished{}, err
 	}
+	past.Session.StartedAt = past.Session.StartedAt.Add(asked.Sub(past.Now)) // it is compared with the times of files here
 	c := account.survey(ctx, p, &past)
 	if c.Change != nil {
 		c.Change.Rehearse(ctx, p)
