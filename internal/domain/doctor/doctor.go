@@ -55,7 +55,6 @@ func Examine(ctx context.Context, p *project.Project, names []string) (Report, e
 
 	x := &examination{project: p, site: site, target: probe.Target{Dir: p.Root, Scratch: scratch}}
 	checks := []Check{x.executable(ctx), x.record(), x.policy(), x.store(ctx), x.server(ctx)}
-	checks := []Check{x.executable(ctx), x.record(), x.store(ctx), x.server(ctx)}
 	checks = append(checks, x.team(ctx)...)
 	if file := site.PreCommit(ctx); file != "" {
 		checks = append(checks, ok("pre-commit", file))
