@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/traces"
 	"abumi/internal/front/cli"
 	"abumi/internal/front/console"
 	"abumi/internal/front/demo"
@@ -22,6 +23,7 @@ func main() {
 		debug.SetGCPercent(400) // most runs are over before a collection would pay
 	}
 	host := &project.Host{Getenv: os.Getenv, Now: time.Now}
+	traces.UseExecutable(host, os.Executable)
 	runHook := func(args []string) int { return hook.Main(args, host, os.Stdin, os.Stdout, os.Stderr) }
 	// The hook runs on every write, so it does not wait for the command tree to be built.
 	if len(os.Args) == 3 && os.Args[1] == "hook" && os.Args[2] != "--help" && os.Args[2] != "-h" {

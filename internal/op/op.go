@@ -118,13 +118,14 @@ func (t Typed[In, Out]) Operation() Operation {
 	validator := sync.OnceValues(func() (*jsonschema.Resolved, error) { return input().Resolve(nil) })
 	return Operation{Spec: t.spec, Input: input, Output: sync.OnceValue(SchemaOf[Out]),
 		Invoke: func(ctx context.Context, call *Call, arguments []byte) (Result, error) {
+			ctx = receive(ctx, t.spec, call)
 			schema, err := validator()
 			if err != nil {
 				return nil, err
 			}
 			var in In
 			if err := decodeArguments(t.spec.Name, schema, arguments, call, &in); err != nil {
-				return nil, err
+				return nil, arrivalIn(ctx).checked(err)
 			}
 			return t.Run(ctx, call, in)
 		}}

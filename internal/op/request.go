@@ -47,6 +47,7 @@ const (
 
 // Serve carries out an operation for a caller with a key.
 func (r Request) Serve(ctx context.Context, o Operation, arguments []byte) (_ Answer, err error) {
+	unwrapped(ctx)
 	ctx, cancel := context.WithTimeout(ctx, MaxTime)
 	defer cancel()
 	id := ""

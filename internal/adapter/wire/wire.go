@@ -3,6 +3,7 @@ package wire
 
 import (
 	"net/url"
+	"strings"
 
 	"abumi/internal/base/fault"
 )
@@ -41,6 +42,9 @@ func ParseCaller(header string) (Caller, error) {
 	v, err := url.ParseQuery(header)
 	if err != nil {
 		return Caller{}, fault.Invalid.Errorf("the header %s is not a query string: %w", CallerHeader, err)
+	}
+	if commit := v.Get("commit"); len(commit) > 64 || strings.Trim(commit, "0123456789abcdef") != "" {
+		return Caller{}, fault.Invalid.Errorf("the commit in the header %s is not an object id: leave it out", CallerHeader)
 	}
 	return Caller{v.Get("agent"), v.Get("connection"), v.Get("worktree"), v.Get("branch"), v.Get("commit")}, nil
 }

@@ -73,8 +73,8 @@ func (s *Shelf) freshEntries(ctx context.Context) (map[string]entry, error) {
 	if err == nil {
 		k.entries, err = readEntries(ctx, db)
 	}
-	if err == nil {
-		s.known.Store(k)
+	if last := s.known.Load(); err == nil && (last == nil || last.at.Before(k.at)) {
+		s.known.CompareAndSwap(last, k) // a slow reader must not put older entries back
 	}
 	return k.entries, err
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"abumi/internal/adapter/trace"
 	"abumi/internal/adapter/wire"
 	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
@@ -39,6 +40,8 @@ func (s *server) operations() keyedRoute {
 			x.set("Allow", http.MethodPost)
 			return refusal{fault.Invalid.Errorf("%s takes POST, with its arguments as JSON", name), http.StatusMethodNotAllowed}
 		}
+		ctx, replied := op.Arrive(x.Context(), "http", x.Request.Header.Get(trace.Header))
+		defer replied()
 		request, err := s.request(x, key)
 		if err != nil {
 			return err
@@ -48,7 +51,7 @@ func (s *server) operations() keyedRoute {
 			return err
 		}
 		defer leave()
-		answer, err := request.Serve(x.Context(), o, arguments)
+		answer, err := request.Serve(ctx, o, arguments)
 		if err == nil {
 			x.send(http.StatusOK, "application/json", answer.JSON)
 		}
@@ -67,6 +70,8 @@ func (s *server) mcp(handlerOf func(op.Profile) http.Handler) keyedRoute {
 		if handlers[profile] == nil {
 			return fault.Invalid.Errorf("profile cannot be %q: use %s or %s", text.Clip(string(profile), 40), op.Coding, op.Full)
 		}
+		ctx, replied := op.Arrive(x.Context(), "http", x.Request.Header.Get(trace.Header))
+		defer replied()
 		request, err := s.request(x, key)
 		if err != nil {
 			return err
@@ -77,21 +82,10 @@ func (s *server) mcp(handlerOf func(op.Profile) http.Handler) keyedRoute {
 		}
 		defer leave()
 		// The calls of a batch run side by side, and one whose client has gone may end after this does.
-		var mu sync.Mutex
-		done, calls := request.Done, 0
-		request.Done = func(operation, id string, err error) {
-			mu.Lock()
-			defer mu.Unlock()
-			if calls++; calls == 1 {
-				done(operation, id, err)
-			}
-		}
-		defer func() {
-			mu.Lock()
-			defer mu.Unlock()
-			calls++
-		}()
-		inner := x.WithContext(op.WithRequest(x.Context(), request))
+		note, first := request.Done, new(sync.Once)
+		request.Done = func(operation, id string, err error) { first.Do(func() { note(operation, id, err) }) }
+		defer first.Do(func() {})
+		inner := x.WithContext(op.WithRequest(ctx, request))
 		inner.Body = io.NopCloser(bytes.NewReader(body))
 		handlers[profile]().ServeHTTP(x.ResponseWriter, inner)
 		return nil

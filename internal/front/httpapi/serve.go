@@ -77,6 +77,9 @@ func Serve(ctx context.Context, host *project.Host, o op.ServerOptions, fronts F
 
 	url := s.names.url(listener.Addr())
 	o.Log.Info("serving", "url", url, "store", st.Where())
+	if ids, err := shelf.IDs(ctx); err == nil && len(ids) == 0 {
+		o.Log.Warn("there is no project yet: run `abumi project add`, or start in a folder that has a record")
+	}
 	if secure == nil && !s.names.loopback {
 		o.Log.Warn("keys cross the network in the clear: give --tls-cert and --tls-key, or put a proxy with TLS in front")
 	}

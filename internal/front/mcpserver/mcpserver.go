@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"abumi/internal/adapter/trace"
 	"abumi/internal/base/version"
 	"abumi/internal/op"
 )
@@ -46,6 +47,8 @@ func newServer(profile op.Profile, invoke func(context.Context, op.Operation, *m
 	})
 	for _, o := range op.Offered(profile) {
 		server.AddTool(Tool(o), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			ctx, replied := op.Arrive(ctx, "mcp", meta(request, trace.Header))
+			defer replied()
 			result := &mcp.CallToolResult{}
 			if answer, err := invoke(ctx, o, request); err != nil {
 				result.SetError(err) // the model can act on a tool's error, but never sees the protocol's
