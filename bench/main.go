@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"abumi/bench/hook"
+	"abumi/bench/local"
 	"abumi/bench/locate"
 	"abumi/bench/memory"
 	"abumi/bench/oracle"
@@ -29,6 +30,7 @@ func suites() []*cobra.Command {
 		recall.Command(),
 		memory.Command(),
 		locate.Command(),
+		local.Command(),
 	}
 }
 

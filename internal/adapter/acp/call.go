@@ -24,6 +24,7 @@ const (
 	Delete  Kind = "delete"
 	Execute Kind = "execute"
 	Think   Kind = "think"
+	Other   Kind = "other"
 )
 
 // Call is an agent's use of a tool, as far as it has been told.
@@ -54,6 +55,9 @@ func (c *Call) apply(u callUpdate) {
 	c.Title, c.name, c.Kind = cmp.Or(u.Title, c.Title), cmp.Or(c.name, u.Name, u.Title), cmp.Or(u.Kind, c.Kind)
 	if input, err := client.ParseObject(u.RawInput); err == nil && len(input) > 0 {
 		c.input = input
+	}
+	if c.Kind == Execute && c.input.Has("server") && !c.input.Has("command") { // Codex's account of an MCP tool
+		c.Kind, c.name = Other, "mcp__"+c.input.String("server")+"__"+c.input.String("tool")
 	}
 	if len(u.Locations) > 0 {
 		c.locations = nil
@@ -101,16 +105,13 @@ func (c Call) Command() (line, dir string) {
 	return cmp.Or(c.input.String("command", "cmd"), strings.Join(quoted, " "), c.Title), c.input.String("cwd", "workdir", "dir_path")
 }
 
-// Lent reports whether the call is of one of these tools of the [ToolServer]. Agents have a spelling each.
+// Lent reports whether the call is of one of these tools of the [ToolServer]. Each agent has its own way to say so.
 func (c Call) Lent(tools []string) bool {
-	if c.input.Has("command") && c.Kind == Execute || c.Kind == Edit {
-		return false // its title is the model's to choose
+	if c.Kind != Other && c.Kind != "" {
+		return false // the model chooses the title of a command or an edit
 	}
 	return slices.ContainsFunc(tools, func(tool string) bool {
-		spellings := []string{
-			"mcp__" + ToolServer + "__" + tool, "mcp." + ToolServer + "." + tool, ToolServer + "-" + tool, ToolServer + "_" + tool,
-			ToolServer + "/" + tool, tool + " (" + ToolServer + " MCP Server)",
-		}
-		return slices.Contains(spellings, c.name) || slices.Contains(spellings, c.Title)
+		spellings := []string{"mcp__" + ToolServer + "__" + tool, ToolServer + "-" + tool, ToolServer + "_" + tool}
+		return slices.Contains(spellings, c.name) || strings.HasPrefix(c.ID, "mcp_"+ToolServer+"_"+tool+"__")
 	})
 }

@@ -131,19 +131,8 @@ func (s *Session) Prompt(ctx context.Context, words string) (Reply, error) {
 	answer, err := sdk.SendRequest[struct {
 		StopReason sdk.StopReason
 		Usage      struct{ InputTokens, CachedWriteTokens, OutputTokens int }
-		Meta       struct { // Gemini CLI's place for them
-			Quota struct {
-				Count struct {
-					Input  int `json:"input_tokens"`
-					Output int `json:"output_tokens"`
-				} `json:"token_count"`
-			}
-		} `json:"_meta"`
 	}](s.conn, ctx, sdk.AgentMethodSessionPrompt, sdk.PromptRequest{SessionId: s.id, Prompt: []sdk.ContentBlock{sdk.TextBlock(words)}})
 	reply := Reply{Input: answer.Usage.InputTokens + answer.Usage.CachedWriteTokens, Output: answer.Usage.OutputTokens}
-	if reply.Input+reply.Output == 0 {
-		reply.Input, reply.Output = answer.Meta.Quota.Count.Input, answer.Meta.Quota.Count.Output
-	}
 	if answer.StopReason != sdk.StopReasonEndTurn && answer.StopReason != sdk.StopReasonCancelled {
 		reply.Stop = string(answer.StopReason)
 	}

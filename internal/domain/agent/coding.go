@@ -58,6 +58,9 @@ func (s *sitting) driveCodingAgent(ctx context.Context) error {
 		return err
 	}
 	end, err := keep(ctx, s, string(s.Agent.Runner), s.runShift)
+	if err != nil && !errors.Is(err, errStopped) {
+		return err
+	}
 	end.Outcome.Files, end.Outcome.Waiting = s.out.Files, s.out.Waiting
 	s.out = end.Outcome
 	switch {
@@ -97,8 +100,10 @@ func (s *sitting) runShift(ctx context.Context) (end shiftEnd, err error) {
 	span.Generated(string(s.Agent.Runner), s.out.Spent.InputTokens, s.out.Spent.OutputTokens)
 	span.End(s.out.Text, err)
 	switch end.Outcome = s.out; {
-	case ctx.Err() != nil:
+	case errors.Is(ctx.Err(), context.Canceled): // a replay starts again
 		return end, context.Cause(ctx)
+	case ctx.Err() != nil:
+		end.Failure, end.Kind, err = context.Cause(ctx).Error(), fault.Unavailable, nil
 	case err != nil && !isWaiting(err):
 		end.Failure, end.Kind, err = err.Error(), fault.KindOf(err), nil
 	}

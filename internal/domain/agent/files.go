@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +16,7 @@ import (
 	"abumi/internal/base/text"
 	"abumi/internal/core/policy"
 	"abumi/internal/core/team"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 )
 
@@ -165,18 +165,17 @@ func (s *sitting) put(ctx context.Context, tool, file string, content []byte) (o
 	if content == nil {
 		write, done = client.Remove(abs), "Deleted"
 	}
-	if err := s.permit(ctx, policy.Action{Tool: tool, Writes: []string{file}, Text: string(content)}, write); err != nil {
+	old, err := s.load(file)
+	if content != nil && err != nil && fault.KindOf(err) != fault.NotFound {
 		return output{}, err
 	}
-	if old, err := s.load(file); content != nil && err == nil && bytes.Equal(old, content) {
-		return output{said: text.Quote(file) + " already holds that."}, nil
-	} else if content != nil && err != nil && fault.KindOf(err) != fault.NotFound {
+	if err := s.permit(ctx, policy.Action{Tool: tool, Writes: []string{file}, Text: checkpoint.Added(old, content)}, write); err != nil {
 		return output{}, err
 	}
 	if err := store(s.Project.Root, file, content); err != nil {
 		return output{}, err
 	}
-	_, _, err := s.bench.look(context.WithoutCancel(ctx), file) // even if git ignores it
+	_, _, err = s.bench.look(context.WithoutCancel(ctx), file) // even if git ignores it
 	return output{said: fmt.Sprintf("%s %s.", done, text.Quote(file)), wrote: []string{file}}, err
 }
 

@@ -26,7 +26,7 @@ func toolOf(call acp.Call) string {
 	case acp.Execute:
 		return team.RunCommand
 	default:
-		return "other"
+		return string(acp.Other)
 	}
 }
 

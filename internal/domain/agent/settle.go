@@ -2,6 +2,7 @@ package agent
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"abumi/internal/core/policy"
 	"abumi/internal/core/team"
 	"abumi/internal/domain/agent/screen"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/guard"
 )
 
@@ -29,7 +31,7 @@ func (s *sitting) guard() guard.Member {
 
 // permit puts a tool call to policy and to the guard before it runs. A refusal is of kind [fault.Denied].
 func (s *sitting) permit(ctx context.Context, action policy.Action, writes ...client.Write) error {
-	action.Checkpoint = policy.Tool
+	action.Checkpoint, action.Text = policy.Tool, cmp.Or(action.Text, action.Command)
 	if _, err := s.post.Pass(ctx, action); err != nil || action.Command == "" && len(writes) == 0 {
 		return err
 	}
@@ -66,6 +68,9 @@ func (s *sitting) settle(ctx context.Context, tool string, permitted ...string) 
 		case err != nil:
 			return result, errors.Join(err, s.bench.undo(ctx, differences))
 		case verdict.Refusal == "":
+			if result.undone {
+				result.remark += " The other changes stay."
+			}
 			s.bench.accepted, result.remark = tree, paragraphs(result.remark, verdict.Remark)
 			return result, waiting
 		}
@@ -112,7 +117,7 @@ func (s *sitting) judge(ctx context.Context, tool string, differences []git.Diff
 		if s.post.Policy().Empty() {
 			continue
 		}
-		action := policy.Action{Checkpoint: policy.Tool, Tool: tool, Writes: []string{file}, Text: string(text.View(now[file]))}
+		action := policy.Action{Checkpoint: policy.Tool, Tool: tool, Writes: []string{file}, Text: checkpoint.Added(before[file], now[file])}
 		if effect := s.post.Judge(action).Effect; effect == policy.Deny || effect == policy.Ask && !slices.Contains(permitted, file) {
 			if _, err := s.post.Pass(ctx, action); err != nil {
 				return guard.Verdict{Files: []string{file}}, err

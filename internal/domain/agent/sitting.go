@@ -54,6 +54,11 @@ func take(ctx context.Context, turn Turn, f *form) (Outcome, error) {
 		run = s.driveModel
 	}
 	if err := run(ctx); err != nil && !errors.Is(err, errStopped) {
+		if s.bench != nil { // what was accepted in an entry that failed is work too
+			patch, lost := s.bench.patch(context.WithoutCancel(ctx))
+			s.out.Files.add("", patch)
+			err = errors.Join(err, lost)
+		}
 		return s.out, fmt.Errorf("%s: %w", turn.Agent.Name, err)
 	}
 	return s.out, nil
@@ -82,7 +87,7 @@ func keep[T any](ctx context.Context, s *sitting, name string, do func(context.C
 		}
 		if err == nil && s.bench != nil {
 			e.Base = s.bench.base
-			e.Patch, err = s.bench.patch(ctx)
+			e.Patch, err = s.bench.patch(context.WithoutCancel(ctx))
 		}
 		if err != nil {
 			return nil, err

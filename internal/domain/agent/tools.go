@@ -17,6 +17,7 @@ import (
 	"abumi/internal/base/text"
 	"abumi/internal/core/policy"
 	"abumi/internal/core/team"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/phase"
 )
 
@@ -162,17 +163,14 @@ func report(call llm.ToolCall, out output) string {
 	return text.Line(line)
 }
 
-// operations returns abumi's own.
+// operations returns abumi's own, which pass the checkpoints by themselves.
 func (s *sitting) operations() (tools []tool) {
 	for _, o := range s.Tools {
 		if o.Writes && s.ReadOnly {
 			continue
 		}
 		tools = append(tools, tool{llm.Tool{Name: o.Name, Description: o.Summary, Parameters: o.Input}, func(ctx context.Context, arguments json.RawMessage) (output, error) {
-			if err := s.permit(ctx, policy.Action{Tool: o.Name}); err != nil {
-				return output{}, err
-			}
-			result, err := o.Call(phase.InRun(ctx, s.Run), s.project(), s.Agent.Name, arguments)
+			result, err := o.Call(checkpoint.With(phase.InRun(ctx, s.Run), s.post), s.project(), s.Agent.Name, arguments)
 			return output{data: result}, err
 		}})
 	}

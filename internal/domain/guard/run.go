@@ -3,13 +3,13 @@ package guard
 import (
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"abumi/internal/adapter/client"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/alert"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 )
 
@@ -32,7 +32,7 @@ type Verdict struct {
 // Before judges a tool call that has yet to run, as the hook would. It notes
 // only a refusal: the writes are counted when [Member.After] sees them land.
 func (m Member) Before(ctx context.Context, tool, command string, writes []client.Write) (Verdict, error) {
-	return m.judge(ctx, m.Project.Reopen(), client.Event{Tool: tool, Command: command}, func(s *site) {
+	return m.judge(ctx, m.Project.Reopen(), client.Event{Tool: tool, Command: command, Writes: writes}, func(ctx context.Context, s *site) {
 		s.protectCommands(ctx, s.script())
 		for _, c := range s.sort(ctx, s, slices.Concat(writes, s.script().Writes)) {
 			c.weigh(ctx)
@@ -45,11 +45,11 @@ func (m Member) Before(ctx context.Context, tool, command string, writes []clien
 func (m Member) After(ctx context.Context, tool string, before, now map[string][]byte) (Verdict, error) {
 	p := m.Project.Reopen()
 	p.Tree = tree.Overlay(p.Tree, before)
-	return m.judge(ctx, p, client.Event{Tool: tool}, func(s *site) {
-		c := &change{site: s, files: map[string][]byte{}}
+	return m.judge(ctx, p, client.Event{Tool: tool}, func(ctx context.Context, s *site) {
+		c := &change{site: s, files: now}
 		for _, file := range slices.Sorted(maps.Keys(now)) {
-			if filepath.IsLocal(file) {
-				c.files[file] = now[file]
+			if err := checkpoint.Damage(file, before[file], now[file]); err != nil {
+				s.say(&s.denials, err.Error())
 			}
 		}
 		if c.weigh(ctx); !s.denied() {
@@ -68,7 +68,7 @@ func (c *change) weigh(ctx context.Context) {
 }
 
 // judge guards a project with or without a record, and takes one that cannot be read for an error: nobody is watching.
-func (m Member) judge(ctx context.Context, p *project.Project, event client.Event, look func(*site)) (Verdict, error) {
+func (m Member) judge(ctx context.Context, p *project.Project, event client.Event, look func(context.Context, *site)) (Verdict, error) {
 	rec, err := p.Record()
 	if err != nil {
 		return Verdict{}, err
@@ -82,13 +82,13 @@ func (m Member) judge(ctx context.Context, p *project.Project, event client.Even
 	g.key = digest("run", m.Run)
 	defer g.finish()
 	here := &site{Guard: g, p: p, rec: rec, level: level, session: m.Session}
-	g.sites[p.Root] = here
+	g.here, g.sites[p.Root] = here, here
 	g.recall()
 	if m.Session != "" {
 		_, err := Tying.Run(ctx, p, Tie{m.Session, g.key})
 		here.stored(ctx, err)
 	}
-	look(here)
+	g.traced(ctx, func(ctx context.Context) { look(ctx, here) })
 
 	var verdict Verdict
 	for _, a := range here.alerts {

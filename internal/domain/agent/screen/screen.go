@@ -35,7 +35,7 @@ func (s *Screen) Empty() bool { return s == nil || len(s.phrases) == 0 }
 // Forbid adds the phrases of a text.
 func (s *Screen) Forbid(text string) {
 	for p := range s.phrasesOf(text) {
-		if p.words == runLength || p.words == 1 && distinctive(text[p.start:p.end]) {
+		if p.words == runLength || distinctive(text, p) {
 			s.phrases[p.hash] = struct{}{}
 		}
 	}
@@ -113,35 +113,64 @@ func (s *Screen) phrasesOf(text string) iter.Seq[phrase] {
 	}
 }
 
-// words yields the bounds of each word. A hyphen or an underscore inside one is part of it.
+// words yields the bounds of each word. Chinese and Japanese have no spaces, so there a word is one character or a run of kana.
 func words(text string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
-		start, end := -1, 0
+		start, within := 0, none
 		for i, r := range text {
-			switch {
-			case i > 0 && text[i-1] == '\\' && (r == 'n' || r == 't' || r == 'r'): // an escape, in JSON or a quotation
-			case unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r):
-				if end = i + utf8.RuneLen(r); start < 0 {
-					start = i
-				}
-			case start >= 0 && r != '-' && r != '_':
-				if !yield(start, end) {
-					return
-				}
-				start = -1
+			class := classOf(r)
+			if i > 0 && text[i-1] == '\\' && (r == 'n' || r == 't' || r == 'r') { // an escape, in JSON or a quotation
+				class = none
 			}
+			if class == within && class != ideograph {
+				continue
+			}
+			if within != none && !yield(start, i) {
+				return
+			}
+			start, within = i, class
 		}
-		if start >= 0 {
-			yield(start, end)
+		if within != none {
+			yield(start, len(text))
 		}
 	}
 }
 
-// distinctive reports whether a word says something by itself, as a name or a code does.
-func distinctive(word string) bool {
+type class int
+
+const (
+	none class = iota
+	letter
+	kana
+	ideograph
+)
+
+func classOf(r rune) class {
+	switch {
+	case !unicode.IsLetter(r) && !unicode.IsNumber(r) && (r < utf8.RuneSelf || !unicode.IsMark(r)):
+		return none
+	case r < utf8.RuneSelf:
+		return letter
+	case unicode.Is(unicode.Han, r):
+		return ideograph
+	case unicode.In(r, unicode.Hiragana, unicode.Katakana) || r == 'ー':
+		return kana
+	default:
+		return letter
+	}
+}
+
+// distinctive reports whether a short phrase says something by itself, as a name or a code does.
+func distinctive(text string, p phrase) bool {
 	const shortest, long = 5, 14
-	_, first := utf8.DecodeRuneInString(word)
-	return len(word) >= long || len(word) >= shortest && strings.ContainsFunc(word[first:], func(r rune) bool {
-		return unicode.IsUpper(r) || unicode.IsNumber(r) || r == '_' || r == '-'
-	})
+	words := text[p.start:p.end]
+	if len(words) < shortest {
+		return false
+	}
+	if p.words > 1 { // they must be one compound
+		return strings.Count(words, "-")+strings.Count(words, "_") >= p.words-1 &&
+			!strings.ContainsFunc(words, func(r rune) bool { return classOf(r) == none && r != '-' && r != '_' })
+	}
+	_, first := utf8.DecodeRuneInString(words)
+	return utf8.RuneCountInString(words) >= long || strings.ContainsFunc(words[first:], func(r rune) bool { return unicode.IsUpper(r) || unicode.IsNumber(r) })
 }
