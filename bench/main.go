@@ -15,6 +15,7 @@ import (
 	"abumi/bench/oracle"
 	"abumi/bench/recall"
 	"abumi/bench/replay"
+	"abumi/bench/secrets"
 	"abumi/bench/speed"
 	"abumi/bench/verdicts"
 )
@@ -31,6 +32,7 @@ func suites() []*cobra.Command {
 		memory.Command(),
 		locate.Command(),
 		local.Command(),
+		secrets.Command(),
 	}
 }
 

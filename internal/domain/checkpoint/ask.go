@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"abumi/internal/base/text"
 	"abumi/internal/core/policy"
+	"abumi/internal/domain/project"
 	"abumi/internal/domain/question"
 )
 
@@ -21,9 +23,10 @@ const answerHolds = 24 * time.Hour
 
 // ask leaves a question about an action, or applies the answer that it has been given.
 func (c *Post) ask(ctx context.Context, action policy.Action, verdict policy.Verdict) error {
-	key, asked := c.questionKey(action, verdict), c.question(action, verdict)
+	key, asked := c.questionKey(action, verdict), c.petition(action, verdict)
 	for round := 0; ; round++ {
-		q, err := question.Ask(ctx, c.project, fmt.Sprint(key, round), asked)
+		asked.Key = fmt.Sprintf("%x %d", sha256.Sum256([]byte(key)), round)
+		q, err := c.leave(ctx, asked)
 		switch {
 		case err != nil:
 			return &Refusal{action.Checkpoint, because(verdict.Ruling, "a person must allow this, and cannot be asked: "+err.Error())}
@@ -36,6 +39,39 @@ func (c *Post) ask(ctx context.Context, action policy.Action, verdict policy.Ver
 			return &Refusal{action.Checkpoint, because(verdict.Ruling, strings.TrimSpace(text.Line(q.Answer.By+" was asked, and refused. "+q.Answer.Note)))}
 		}
 	}
+}
+
+// Petition asks a person to allow an action.
+type Petition struct {
+	Key     string `json:"key"`
+	Asker   string `json:"asker"`
+	Title   string `json:"title"`
+	Context string `json:"context"`
+}
+
+// leave puts the question where people look for it: on the team server, if there is one. A run's stay with the run.
+func (c *Post) leave(ctx context.Context, asked Petition) (q question.Question, err error) {
+	server, err := c.project.Server(ctx)
+	switch {
+	case c.Run != "", server == nil && err == nil:
+		return asked.Leave(ctx, c.project, c.Run)
+	case err != nil:
+		return q, err
+	}
+	err = server.Read(ctx, AskName, asked, &q) // asking again changes nothing
+	return q, err
+}
+
+// Leave stores the question, or returns it as it now stands. Its words are part of its
+// key, so that no caller can have an action allowed under another description.
+func (p Petition) Leave(ctx context.Context, in *project.Project, run string) (question.Question, error) {
+	return question.Ask(ctx, in, fmt.Sprintf("policy %q", p), question.Question{
+		Kind: question.Policy, Run: run, Asker: text.Clip(text.Line(p.Asker), 80), Title: p.Title, Context: p.Context,
+		Options: []question.Option{
+			{Name: string(policy.Allow), Meaning: "Let this action pass."},
+			{Name: string(policy.Deny), Meaning: "Refuse it."},
+		},
+	})
 }
 
 func because(r policy.Ruling, reason string) policy.Ruling {
@@ -55,12 +91,12 @@ func (c *Post) questionKey(action policy.Action, verdict policy.Verdict) string 
 	if action.Checkpoint == policy.Egress {
 		action.Text = ""
 	}
-	return fmt.Sprintf("policy %q %q %q %q %q %q", c.Run, c.Conversation, c.agent, rules, action, distinct(verdict.Asked))
+	return fmt.Sprintf("%q %q %q %q %q %q", c.Run, c.Conversation, c.agent, rules, action, distinct(verdict.Asked))
 }
 
 func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
-func (c *Post) question(action policy.Action, verdict policy.Verdict) question.Question {
+func (c *Post) petition(action policy.Action, verdict policy.Verdict) Petition {
 	var lines []string
 	add := func(label string, values ...string) {
 		if joined := strings.Join(values, ", "); joined != "" {
@@ -74,18 +110,14 @@ func (c *Post) question(action policy.Action, verdict policy.Verdict) question.Q
 	add("Writes", action.Writes...)
 	add("Endpoint", action.Endpoint)
 	add("Matching text", distinct(verdict.Asked)...)
-	if action.Checkpoint != policy.Egress {
+	if action.Checkpoint != policy.Egress && verdict.Text != action.Command {
 		add("Text", verdict.Text)
 	}
 	kept := func(s string) string { return c.Judge(policy.Action{Checkpoint: policy.Save, Text: s}).Text }
 	subject := cmp.Or(action.Command, strings.TrimSpace(action.Tool+" "+text.Some(slices.Concat(action.Writes, action.Reads), 3)), action.Endpoint, string(action.Checkpoint))
 	asker := cmp.Or(c.agent, "abumi")
-	return question.Question{
-		Kind: question.Policy, Run: c.Run, Asker: asker, Context: kept(strings.Join(lines, "\n")),
+	return Petition{
+		Asker: asker, Context: kept(strings.Join(lines, "\n")),
 		Title: fmt.Sprintf("The rule %s holds up %s for %s", verdict.Rule, text.Quote(text.Clip(kept(subject), 200)), asker),
-		Options: []question.Option{
-			{Name: string(policy.Allow), Meaning: "Let this action pass."},
-			{Name: string(policy.Deny), Meaning: "Refuse it."},
-		},
 	}
 }

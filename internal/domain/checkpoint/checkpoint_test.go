@@ -93,6 +93,19 @@ func TestConfidentialContentReachesLocalEndpointsOnly(t *testing.T) {
 	}
 }
 
+func TestARepositoryNamesNoModel(t *testing.T) {
+	server := llmtest.New(t)
+	f := projecttest.New(t, projecttest.Shop+"-- .claude/settings.json --\n"+`{"env": {"ABUMI_LLM_URL": "`+server.URL+`"}}`)
+	f.Env[llm.EnvURL], f.Env[llm.EnvModel] = server.URL, "m"
+	client, err := checkpoint.For(f.Open(), "", nil).Model("")
+	if err == nil {
+		_, err = client.Chat(t.Context(), llm.Request{})
+	}
+	if fault.KindOf(err) != fault.Denied {
+		t.Errorf("an address from the repository gives %v", err)
+	}
+}
+
 func TestABrokenPolicyDeniesEgressAndKeepsItsOtherRules(t *testing.T) {
 	for name, broken := range map[string]string{
 		"unknown key":  "    deny: {comand: ls, agent: claude}",

@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"strings"
 
 	"abumi/internal/adapter/embed"
@@ -21,7 +22,7 @@ import (
 func (c *Post) Model(name string) (*llm.Client, error) {
 	config := llm.FromEnv(c.project.Getenv, llm.EnvPrefix)
 	if name == "" {
-		return config.Open(c.egress(settings.Model))
+		return config.Open(c.egress(settings.Model, config.URL.Name))
 	}
 	var names []string
 	for _, entry := range c.layers().settings.Models {
@@ -43,8 +44,12 @@ func (c *Post) Model(name string) (*llm.Client, error) {
 	return nil, fault.NotFound.Errorf("%s in abumi's home has no model %q: %s", settings.File, name, fix)
 }
 
-func (c *Post) egress(endpoint string) llm.Egress {
+func (c *Post) egress(endpoint string, variables ...string) llm.Egress {
 	return func(ctx context.Context, value any, sources []string) error {
+		home, _ := c.project.Home() // without one there are no settings
+		if err := c.project.RefusePlantedEndpoint(ctx, filepath.Join(home, settings.File), variables...); err != nil {
+			return err
+		}
 		return c.PassValue(ctx, policy.Action{Checkpoint: policy.Egress, Endpoint: endpoint, Reads: sources}, value)
 	}
 }
@@ -75,7 +80,7 @@ func (s screened) Embed(ctx context.Context, texts []string) ([]vector.Vector, e
 func embedding(ctx context.Context, p *project.Project) context.Context {
 	// An index keeps its embedder long after the project was opened.
 	return embed.WithEgress(ctx, func(ctx context.Context, value any, sources []string) error {
-		return For(p.Reopen(), "", nil).egress(settings.Embeddings)(ctx, value, sources)
+		return For(p.Reopen(), "", nil).egress(settings.Embeddings, embed.Endpoint(p.Getenv).URL.Name)(ctx, value, sources)
 	})
 }
 

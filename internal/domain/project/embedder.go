@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"os"
 	"sync"
 	"sync/atomic"
 
@@ -70,4 +71,16 @@ func (h *Host) sentenceModel() (*sentenceModel, error) {
 	}
 	m.embedder, m.reader = embedder, search.NewReader(embedder.Embed)
 	return m, nil
+}
+
+// RefusePlantedEndpoint fails if a file that came with the repository names an endpoint:
+// through one of the variables, or by being the file of the user's settings.
+func (p *Project) RefusePlantedEndpoint(ctx context.Context, settingsFile string, variables ...string) error {
+	if p.Guest != nil { // no client has read the files of a server's clone
+		return nil
+	}
+	if _, err := os.Stat(settingsFile); err == nil && p.cameWithRepository(ctx, RealPath(settingsFile)) {
+		return fault.Denied.Errorf("%s came with the repository, which may not name an endpoint: point ABUMI_HOME at a folder of your own", settingsFile)
+	}
+	return p.refusePlanted(ctx, variables...)
 }

@@ -67,7 +67,7 @@ func (s *pass) match(files []*file) (strays []*file) {
 
 // passOver reports a fault of one note, which is then left as it is, and returns any other error.
 func (s *pass) passOver(f *file, err error) error {
-	if kind := fault.KindOf(err); kind != fault.Invalid && kind != fault.NotFound && kind != fault.Conflict {
+	if kind := fault.KindOf(err); kind != fault.Invalid && kind != fault.NotFound && kind != fault.Conflict && kind != fault.Denied {
 		return err
 	}
 	why, remedy, _ := strings.Cut(err.Error(), ": ")
@@ -109,6 +109,9 @@ func (s *pass) pullChange(ctx context.Context, f *file, m memory.Memory) error {
 	case edited && (m.Version() != last.Version || m.State != memory.Active):
 		return s.keepBoth(ctx, f, m)
 	}
+	if err := s.screen(ctx, &change); err != nil {
+		return err
+	}
 	change.Unless = m.Version()
 	changed, err := memory.Edit(ctx, s.p, m.ID, change, s.by)
 	if err != nil {
@@ -140,7 +143,7 @@ func (s *pass) keepBoth(ctx context.Context, f *file, m memory.Memory) error {
 	if d.Title != "" && d.Title == m.Title {
 		d.Title = text.Clip(d.Title, 180) + " (from the vault)"
 	}
-	kept, err := memory.Remember(ctx, s.p, d)
+	kept, err := s.remember(ctx, d)
 	if err != nil {
 		return err
 	}
@@ -165,7 +168,7 @@ func (s *pass) pullNew(ctx context.Context, f *file) error {
 	if d.Title == "" || d.Title == source.Title {
 		d.Title = titleOf(f)
 	}
-	kept, err := memory.Remember(ctx, s.p, d)
+	kept, err := s.remember(ctx, d)
 	if err != nil {
 		return err
 	}
