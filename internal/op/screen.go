@@ -13,8 +13,7 @@ import (
 // output on the way back. It comes before forward, so that what this machine's layers hold back
 // never leaves it. A server then applies its own layers, which it cannot leave to a caller.
 func screen(ctx context.Context, inv *invocation, next proceed) error {
-	// Policy must stay open to question, and its questions must get through.
-	if inv.Project == nil || inv.Reach == Global || inv.Name == explainPolicyName || inv.Name == checkpoint.AskName {
+	if inv.Project == nil || inv.Reach == Global || inv.exempt() {
 		return next(ctx)
 	}
 	post := inv.post(ctx)
@@ -27,6 +26,12 @@ func screen(ctx context.Context, inv *invocation, next proceed) error {
 		return err
 	}
 	return inv.cross(ctx, post, policy.Output, inv.out)
+}
+
+// exempt keeps policy open to question and lets its questions through. Spans pass
+// the save checkpoint one by one, or a single one would hold up all.
+func (inv *invocation) exempt() bool {
+	return inv.Name == explainPolicyName || inv.Name == checkpoint.AskName || inv.Name == "add_spans"
 }
 
 func (inv *invocation) post(ctx context.Context) *checkpoint.Post {
