@@ -93,6 +93,7 @@ func (inv *invocation) place(r *traces.Recording, err error) {
 	if kind := fault.KindOf(err); err == nil || kind != fault.NotFound && kind != fault.Denied {
 		r.Subject = traces.SessionID(cmp.Or(sessionIn(inv.in), sessionIn(inv.out)))
 	}
+	r.Opens = inv.layer() == trace.Setup
 	r.Routine = inv.routine() && err == nil && r.Subject != ""
 }
 

@@ -3,6 +3,8 @@ package traces
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -19,93 +21,98 @@ const (
 // place gives a trace to each of the pieces that has none. It returns the pieces
 // of the store that the new ones show to belong elsewhere, with their new trace.
 func (s shelf) place(ctx context.Context, pieces []kept) (moved []kept, err error) {
-	var owners []string
-	for _, k := range pieces {
-		if k.Owner != "" {
-			owners = append(owners, k.Owner, k.ID) // a server's piece has that of its caller for an owner
-		}
-	}
-	loose, err := s.loose(ctx, owners)
+	sessions, err := s.sessionsOf(ctx, pieces)
 	if err != nil {
 		return nil, err
 	}
-	var wanted []*kept
-	for _, list := range [][]kept{pieces, loose} {
-		for i := range list {
-			if list[i].Subject == "" {
-				wanted = append(wanted, &list[i])
-			}
-		}
-	}
-	before := slices.Clone(loose)
-	if err := s.findTraces(ctx, wanted, slices.Concat(pieces, loose)); err != nil {
+	loose, err := s.loose(ctx, pieces, sessions)
+	if err != nil {
 		return nil, err
 	}
-	for i, k := range loose {
-		if k.trace != before[i].trace {
+	all := slices.Concat(pieces, loose)
+	traceOf, err := s.callers(ctx, pieces)
+	for i := range all {
+		k := &all[i]
+		k.trace = cmp.Or(k.Subject, sessionOf(k.Piece, sessions), k.looseTrace())
+		traceOf[k.ID] = k.trace
+	}
+	for i, k := range all {
+		if k.follows() {
+			k.trace = cmp.Or(traceOf[k.Owner], k.trace)
+		}
+		if i < len(pieces) {
+			pieces[i] = k
+		} else if k.trace != loose[i-len(pieces)].trace && (k.follows() || kindOf(k.trace) != ofCalls) {
 			moved = append(moved, k)
 		}
 	}
-	return moved, nil
+	return moved, err
 }
 
-// loose returns the owners' pieces that may yet join a session, and the pieces that follow those.
-func (s shelf) loose(ctx context.Context, owners []string) (loose []kept, err error) {
-	for range 2 {
-		var ids []string
-		err = eachList(owners, func(list string, args []any) error {
-			found, err := s.pieces(ctx, `owner <> '' AND owner IN `+list, args...)
-			for _, k := range found {
-				loose, ids = append(loose, k), append(ids, k.ID)
-			}
-			return err
-		})
-		if owners = ids; err != nil {
-			break
-		}
-	}
-	return loose, err
-}
+// follows reports whether a server recorded the piece for a call whose own piece, on another machine, is its owner.
+func (p *Piece) follows() bool { return p.Owner != "" && p.Owner == string(p.Caller.Trace) }
 
-// findTraces sets the trace of the wanted pieces: by their owner's sessions, or else by the piece that called them.
-func (s shelf) findTraces(ctx context.Context, wanted []*kept, known []kept) error {
-	var owners, callers []string
+// sessionsOf returns the sessions of the pieces' owners that any of them might belong to.
+func (s shelf) sessionsOf(ctx context.Context, pieces []kept) (sessions []session.Session, err error) {
+	var owners []string
 	earliest := s.p.Now()
-	for _, k := range wanted {
-		if k.Owner != "" && k.Owner == string(k.Caller.Trace) {
-			callers = append(callers, k.Owner)
-		} else if k.Owner != "" {
-			owners = append(owners, k.Owner)
-		}
-		if first, _ := k.extent(); first.Before(earliest) {
-			earliest = first
+	for _, k := range pieces {
+		if first, _ := k.extent(); k.Owner != "" && !k.follows() {
+			owners, earliest = append(owners, k.Owner), slices.MinFunc([]time.Time{earliest, first}, time.Time.Compare)
 		}
 	}
-	var sessions []session.Session
 	for some := range slices.Chunk(distinct(owners), mostListed) {
 		found, err := session.OfOwners(ctx, s.p, earliest.Add(-session.Timeout-trail), some...)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		sessions = append(sessions, found...)
 	}
-	err := eachList(callers, func(list string, args []any) error {
+	return sessions, nil
+}
+
+// loose returns the pieces of the store that may join the sessions, and those that follow these or the new pieces.
+func (s shelf) loose(ctx context.Context, pieces []kept, sessions []session.Session) (loose []kept, err error) {
+	owned := func(owners []string, from, to int64) error {
+		return eachList(owners, func(list string, args []any) error {
+			during := fmt.Sprintf(` AND started_at BETWEEN $%d AND $%d`, len(args)+2, len(args)+3)
+			found, err := s.pieces(ctx, `owner <> '' AND owner IN `+list+during, append(args, from, to)...)
+			loose = append(loose, found...)
+			return err
+		})
+	}
+	var owners, ids []string
+	from, to := int64(math.MaxInt64), int64(0)
+	for _, found := range sessions {
+		owners = append(owners, found.Client, found.Connection)
+		from, to = min(from, found.StartedAt.Add(-lead).UnixMilli()), max(to, cmp.Or(found.EndedAt, s.p.Now()).Add(trail).UnixMilli())
+	}
+	if err := owned(owners, from, to); err != nil {
+		return nil, err
+	}
+	for _, k := range slices.Concat(pieces, loose) {
+		ids = append(ids, k.ID)
+	}
+	err = owned(ids, 0, math.MaxInt64)
+	return loose, err
+}
+
+// callers returns the traces of the pieces in the store that some of these follow, by their ids.
+func (s shelf) callers(ctx context.Context, pieces []kept) (map[string]string, error) {
+	var ids []string
+	for _, k := range pieces {
+		if k.follows() {
+			ids = append(ids, k.Owner)
+		}
+	}
+	traceOf := map[string]string{}
+	return traceOf, eachList(ids, func(list string, args []any) error {
 		found, err := s.pieces(ctx, `id IN `+list, args...)
-		known = append(found, known...)
+		for _, k := range found {
+			traceOf[k.ID] = k.trace
+		}
 		return err
 	})
-	traceOf := map[string]string{}
-	for _, k := range known {
-		traceOf[k.ID] = k.trace
-	}
-	for _, k := range wanted {
-		k.trace = cmp.Or(sessionOf(k.Piece, sessions), k.looseTrace())
-		traceOf[k.ID] = k.trace
-	}
-	for _, k := range wanted {
-		k.trace = cmp.Or(traceOf[k.Owner], k.trace)
-	}
-	return err
 }
 
 // sessionOf returns the session of its owner that a piece belongs to, or "": the newest that was live

@@ -18,6 +18,8 @@ type Recording struct {
 	Place
 	// Routine marks a call that comes again and again, such as a heartbeat. Most are counted and not kept.
 	Routine bool
+	// Opens marks a call that starts its session. It is written at once, since its caller decides the trace's id.
+	Opens bool
 
 	id       string // of its one piece; empty if it gives several
 	project  *project.Project
@@ -58,7 +60,10 @@ func (r *Recording) Keep(p *project.Project) {
 		r.Owner = string(r.Caller.Trace) // the id of the caller's own piece, which it will follow
 	}
 	r.project = p
-	keeperOf(p.Host).add(r)
+	k := keeperOf(p.Host)
+	if k.add(r); r.Opens {
+		k.hurry()
+	}
 }
 
 // take returns the spans that have ended since the last time.

@@ -48,13 +48,23 @@ func leaving(p *project.Project, address string) (screen, error) {
 }
 
 func through(post *checkpoint.Post, crossing policy.Action) screen {
-	return func(text string, files []string) string {
+	judge := func(text string, files []string) string {
 		action := crossing
 		action.Text, action.Reads = text, files
 		if verdict := post.Judge(action); crosses(verdict) {
 			return verdict.Text
 		}
 		return withheld
+	}
+	judged := map[string]string{} // most names and outputs come again and again
+	return func(text string, files []string) string {
+		if len(files) > 0 {
+			return judge(text, files)
+		}
+		if _, known := judged[text]; !known {
+			judged[text] = judge(text, nil)
+		}
+		return judged[text]
 	}
 }
 

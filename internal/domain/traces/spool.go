@@ -25,7 +25,7 @@ import (
 // A spool is a file with one sealed piece a line. A process that is killed while it appends spoils only its own line.
 const (
 	spoolSuffix = ".spool"
-	fullSpool   = 256 << 10 // worth emptying
+	fullSpool   = 1 << 20   // worth emptying
 	maxSpool    = 32 << 20  // takes no more
 	maxLoad     = 512 << 10 // bytes of a spool that are delivered at a time
 )
