@@ -92,9 +92,10 @@ func (s Slip) Label() string { return cmp.Or(s.Title, s.Opening) }
 
 func (v *reader) slip(ctx context.Context, r *row) Slip {
 	const opening = 160
+	unmarked := strings.NewReplacer("[[", "", "]]", "", "**", "", "`", "", "\n- ", " ").Replace(r.Content)
 	m := v.standing(ctx, r)
 	return Slip{
-		ID: r.ID, Kind: r.Kind, State: r.State, Title: r.Title, Opening: text.Clip(strings.Join(strings.Fields(r.Content), " "), opening),
+		ID: r.ID, Kind: r.Kind, State: r.State, Title: r.Title, Opening: text.Clip(strings.Join(strings.Fields(unmarked), " "), opening),
 		Elements: r.Elements, Author: r.Author, Created: r.Created, Trust: m.trust(v.now()), Reasons: m.reasons,
 	}
 }

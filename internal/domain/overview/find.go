@@ -11,6 +11,7 @@ import (
 	"abumi/internal/base/text"
 	"abumi/internal/domain/memory"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/run"
 )
 
 // mostOfAKind is how many hits of each kind are given.
@@ -38,8 +39,12 @@ func Find(ctx context.Context, p *project.Project, query string) (Found, error) 
 	if query = text.Clip(strings.TrimSpace(query), longest); query == "" {
 		return Found{}, nil
 	}
+	runs, err := runNames(ctx, p)
+	if err != nil {
+		return Found{}, err
+	}
 	var found Found
-	for _, candidates := range recordNames(p) {
+	for _, candidates := range append(recordNames(p), runs) {
 		found.Hits = append(found.Hits, best(candidates, query)...)
 	}
 	memories, err := memory.Browse(ctx, p, memory.Browsing{Query: query, Limit: mostOfAKind})
@@ -47,6 +52,16 @@ func Find(ctx context.Context, p *project.Project, query string) (Found, error) 
 		found.Hits = append(found.Hits, Hit{"memory", m.ID, m.Label(), string(m.Kind)})
 	}
 	return found, err
+}
+
+func runNames(ctx context.Context, p *project.Project) (hits []Hit, err error) {
+	const latest = 1000
+	listing, err := run.List(ctx, p, latest)
+	for i := range listing.Runs {
+		r := &listing.Runs[i]
+		hits = append(hits, Hit{"run", r.ID, r.Task, r.Team + ", " + string(r.Status)})
+	}
+	return hits, err
 }
 
 // recordNames returns the elements, the decisions and the rules. A record that cannot be read has none, and its pages say why.

@@ -4,7 +4,7 @@ const RING = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2z";
 
 /** Each is one stroked path on a square of 16. */
 const PATHS = {
-  logo: "M8 2v3M8 5C5 5 3.2 8.6 3.2 13h9.6C12.8 8.6 11 5 8 5z",
+  logo: "M6.5 1.5h3v3h-3zM8 4.5c-4 0-5.5 4-4.5 9M8 4.5c4 0 5.5 4 4.5 9M2.5 13.5h11",
   architecture: "M5.5 2h5v3.5h-5zM1.5 10.5h5V14h-5zM9.5 10.5h5V14h-5zM8 5.5V8M4 10.5V8h8v2.5",
   fleet: "M1.5 8h3l2-5 3 10 2-5h3",
   inbox: "M2 9l1.8-6h8.4L14 9v4H2zM2 9h3.5l1 1.5h3l1-1.5H14",

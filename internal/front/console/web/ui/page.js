@@ -32,7 +32,8 @@ export function split(list, open, otherwise, listKey = offset()) {
 }
 
 /** @param {string} href */
-export const backLink = (href) => h("a.button.quiet.back", { href, "aria-keyshortcuts": "Escape" }, icon("left"), "Back");
+export const backLink = (href) =>
+  h("a.button.quiet.back", { href, "aria-label": "Back", "aria-keyshortcuts": "Escape" }, icon("left"), h("span", "Back"), icon("close"));
 
 /**
  * A line of a list, which j and k reach.

@@ -18,7 +18,7 @@ export const toned = (mark, tone, label) => h("span.toned", { class: tone, role:
 export const masthead = (title, meta, actions) => h("header.stack.tight", h("h2", title), h(".meta", meta), actions && h(".actions.spaced", actions));
 
 /** @param {View[] | undefined} items */
-export const bullets = (items = []) => items.length > 0 && h("ul", ...items.map((item) => h("li", item)));
+export const bullets = (items = []) => (items.length > 1 ? h("ul", ...items.map((item) => h("li", item))) : items.length > 0 && h("p", items));
 
 /** @param {string} at */
 export const time = (at) => h("time", { datetime: at, title: moment(at) }, ago(at));

@@ -43,7 +43,6 @@ function chart(months, chosen) {
       {
         href: href(["decisions", "alerts", month]),
         title: label,
-        "aria-label": label,
         "aria-current": month === chosen ? "true" : undefined,
         "data-row": true,
       },
@@ -51,6 +50,7 @@ function chart(months, chosen) {
       bar("warnings", warnings),
       bar("blocks", blocks),
       h("span.chart-label", nameOf(month).slice(0, 3)),
+      h("span.unseen", label),
     );
   };
   const legend = h(".meta", h("span", h("span.chart-key.blocks"), "Blocks"), h("span", h("span.chart-key.warnings"), "Warnings"));

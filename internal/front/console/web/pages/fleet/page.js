@@ -2,6 +2,7 @@
 
 import { read } from "../../lib/data.js";
 import { h } from "../../lib/dom.js";
+import { capital } from "../../lib/format.js";
 import { here } from "../../lib/router.js";
 import { matchesSearch, searchBox, tabs } from "../../ui/controls.js";
 import { page, paged, row, sheet, split } from "../../ui/page.js";
@@ -74,7 +75,7 @@ function recent({ id, status, task, agentName, report, endedAt }, current) {
     current,
     lead: status === "finished" ? toned("done", "good", status) : toned(status === "expired" ? "clock" : "failed", "plain", status),
     title: task,
-    meta: [h("span", agentName), h("span", report?.summary ?? status)],
+    meta: [h("span", agentName), h("span", report?.summary ?? capital(status))],
     end: endedAt && time(endedAt),
   });
 }

@@ -2,7 +2,7 @@
 
 import { call } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { now } from "../../lib/format.js";
+import { capital, now } from "../../lib/format.js";
 import { here, href } from "../../lib/router.js";
 import { button } from "../../ui/controls.js";
 import { ask } from "../../ui/dialog.js";
@@ -81,7 +81,7 @@ export function detail(session) {
   return [
     masthead(
       session.agentName,
-      [live ? heartbeat(session) : badge(session.status), gate(session), session.exclusive && badge("Exclusive", "accent", "lock")],
+      [live ? heartbeat(session) : badge(capital(session.status)), gate(session), session.exclusive && badge("Exclusive", "accent", "lock")],
       [
         link(["traces", id], "Trace"),
         report?.changeRequest && link(["inbox", "change", report.changeRequest], "Change request"),

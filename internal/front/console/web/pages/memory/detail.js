@@ -27,7 +27,7 @@ export function memoryDetail(id) {
     prose(body),
     about(memory),
     grounds(memory),
-    section("History", h("ol.history", history.toReversed().map(event))),
+    section("History", h("ol.history", [{ action: "written", by: memory.author, at: memory.createdAt }, ...history].toReversed().map(event))),
   ]);
 }
 

@@ -12,8 +12,8 @@ import { layOut } from "./layout.js";
 /** @typedef {Output<"get_memory_web">} Web */
 /** @typedef {import("./layout.js").Place} Place */
 
-const BOX = { width: 208, height: 30 };
-const STEP = { x: 268, y: 40 };
+const BOX = { width: 184, height: 30 };
+const STEP = { x: 236, y: 40 };
 /** Room at the right for an edge within the last column. */
 const MARGIN = 30;
 

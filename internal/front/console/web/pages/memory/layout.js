@@ -5,7 +5,7 @@
 
 /**
  * @param {Array<[string, string]>} edges
- * @param {string} [first] the root of its part; the others' is their busiest node
+ * @param {string} [first] the root of its part; the others' is the node in their middle
  * @returns {Array<Map<string, Place>>} the largest part first
  */
 export function layOut(edges, first) {
@@ -15,11 +15,14 @@ export function layOut(edges, first) {
     neighbours.set(a, [...(neighbours.get(a) ?? []), b]);
     neighbours.set(b, [...(neighbours.get(b) ?? []), a]);
   }
-  const weight = (/** @type {string} */ id) => (id === first ? edges.length + 1 : (neighbours.get(id)?.length ?? 0));
   /** @type {Array<Map<string, Place>>} */
   const parts = [];
-  for (const root of [...neighbours.keys()].sort((a, b) => weight(b) - weight(a))) {
-    if (!parts.some((part) => part.has(root))) parts.push(place(root, spanningTree(root, neighbours)));
+  for (const id of neighbours.keys()) {
+    if (parts.some((part) => part.has(id))) continue;
+    const trees = [...spanningTree(id, neighbours).keys()].map((root) => ({ root, places: place(root, spanningTree(root, neighbours)) }));
+    const depth = (/** @type {(typeof trees)[number]} */ tree) =>
+      tree.root === first ? 0 : Math.max(...[...tree.places.values()].map((p) => p.column));
+    parts.push(trees.reduce((best, tree) => (depth(tree) < depth(best) ? tree : best)).places);
   }
   return parts.sort((a, b) => b.size - a.size);
 }

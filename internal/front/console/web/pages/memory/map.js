@@ -31,7 +31,7 @@ export function knowledgeMap({ query }) {
     return sheet(
       `${query.get("from")}`,
       figures([
-        ["Elements with memories", cells.length - blank.length],
+        ["With memories", cells.length - blank.length],
         ["Nothing known", blank.length],
         ["With suspect memories", cells.filter((cell) => cell.suspect).length],
         ["On the whole project", project],
