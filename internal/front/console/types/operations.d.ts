@@ -157,6 +157,10 @@ interface Operations {
     input: { element?: string; projectId?: string };
     output: { rules: Array<{ adr?: string; fix?: string; name: string; severity: "critical" | "high" | "medium" | "low"; statement: string }> };
   };
+  explain_policy: {
+    input: { agent?: string; checkpoint?: "input" | "tool" | "egress" | "output" | "save"; command?: string; dir?: string; endpoint?: string; projectId?: string; reads?: Array<string>; team?: string; text?: string; tool?: string; writes?: Array<string> };
+    output: { checkpoint?: string; checks: Array<{ abumi: boolean; check: string; checkpoint: string; owner: string }>; layers: Array<{ confidential: boolean; layer: string; mistakes?: Array<{ column?: number; file: string; fix?: string; line: number; message: string }>; rules: number }>; reaches?: "local" | "external"; text?: string; verdict?: { at?: { column?: number; file: string; line: number }; effect: "allow" | "redact" | "ask" | "deny"; layer: "default" | "server" | "user" | "project" | "agent"; others?: Array<{ at?: { column?: number; file: string; line: number }; effect: "allow" | "redact" | "ask" | "deny"; layer: "default" | "server" | "user" | "project" | "agent"; reason: string; rule?: string }>; reason: string; rule?: string } };
+  };
   list_traces: {
     input: { limit?: number; projectId?: string };
     output: { traces: Array<{ agent?: string; errors: number; id: string; inputTokens: number; kind: "session" | "run" | "calls"; micros: number; open: boolean; outputTokens: number; spanCount: number; start: string; title: string; traceId: string }> };
@@ -295,11 +299,23 @@ interface Operations {
   };
   list_projects: {
     input: { projectId?: string };
-    output: { projects: Array<{ branch?: string; changedAt?: string; commit?: string; hosted: boolean; id: string; name: string; problem?: string; source: string }> };
+    output: { projects: Array<{ branch?: string; changedAt?: string; commit?: string; folder?: string; hosted: boolean; id: string; name: string; problem?: string; source: string }> };
+  };
+  add_project: {
+    input: { branch?: string; folder?: string; projectId?: string; source: string };
+    output: { branch?: string; changedAt?: string; commit?: string; folder?: string; hosted: boolean; id: string; name: string; problem?: string; source: string };
+  };
+  sync_project: {
+    input: { id?: string; projectId?: string };
+    output: { branch?: string; changedAt?: string; commit?: string; folder?: string; hosted: boolean; id: string; name: string; problem?: string; source: string };
+  };
+  remove_project: {
+    input: { id: string; projectId?: string };
+    output: { branch?: string; changedAt?: string; commit?: string; folder?: string; hosted: boolean; id: string; name: string; problem?: string; source: string };
   };
   whoami: {
     input: { projectId?: string };
-    output: { keyId: string; owner: string; projects: Array<{ branch?: string; changedAt?: string; commit?: string; hosted: boolean; id: string; name: string; problem?: string; source: string }>; scope: "read" | "write" | "review" | "admin" };
+    output: { keyId: string; owner: string; projects: Array<{ branch?: string; changedAt?: string; commit?: string; folder?: string; hosted: boolean; id: string; name: string; problem?: string; source: string }>; scope: "read" | "write" | "review" | "admin" };
   };
   create_key: {
     input: { expires?: string; name?: string; owner?: string; projectId?: string; projects?: Array<string>; scope: "read" | "write" | "review" | "admin" };
@@ -312,5 +328,9 @@ interface Operations {
   revoke_key: {
     input: { id: string; projectId?: string };
     output: { createdAt: string; expiresAt?: string; id: string; name?: string; owner: string; projects: Array<string>; revokedAt?: string; scope: "read" | "write" | "review" | "admin" };
+  };
+  list_audit: {
+    input: { before?: string; limit?: number; project?: string; projectId?: string };
+    output: { entries: Array<{ action: string; at: string; by: string; id: string; keyId?: string; project?: string; subject?: string; unconfirmed?: boolean }> };
   };
 }
