@@ -137,3 +137,10 @@ func (s *Server) NewDatabase(ctx context.Context) (string, error) {
 func (s *Server) address(database string) string {
 	return "postgres://abumi:" + Password + "@/" + database + "?port=5432&sslmode=disable&host=" + url.QueryEscape(s.dir)
 }
+
+// PID returns the id of the server's first process, or 0 if it is not running.
+func (s *Server) PID() (pid int) {
+	file, _ := os.ReadFile(filepath.Join(s.dir, "data", "postmaster.pid"))
+	_, _ = fmt.Sscan(string(file), &pid)
+	return pid
+}
