@@ -7,6 +7,7 @@ import (
 	"fmt"
 	mathrand "math/rand/v2"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -102,7 +103,7 @@ func (t *team) work(ctx context.Context, rate int, duration time.Duration) *tall
 // call sends what abumi's own client sends.
 func (a *agent) call(ctx context.Context, operation string, in map[string]any, out any) error {
 	call := replica.Call{Key: a.key, Operation: operation, In: in, Caller: wire.Caller{Agent: a.name, Worktree: "/work/" + a.name, Branch: a.name}}
-	if operation == "start_work_session" || operation == "finish_work_session" || operation == "heartbeat_work_session" {
+	if strings.HasSuffix(operation, "_work_session") {
 		call.Repeat = rand.Text()
 	}
 	due := cmp.Or(a.due, time.Now())

@@ -103,6 +103,11 @@ func (v *Visit) count(ctx context.Context, p *project.Project) (id string, err e
 	if len(v.Files) == 0 {
 		return "", nil
 	}
+	if p.Guest != nil { // on a server, many writes come at once
+		if id, err = session.Stay(ctx, p, v.Client, v.Files, v.Elements); id != "" || err != nil {
+			return id, err
+		}
+	}
 	db, err := p.Store(ctx)
 	if err != nil {
 		return "", err

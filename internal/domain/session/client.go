@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"abumi/internal/adapter/store"
-	"abumi/internal/core/model"
 	"abumi/internal/domain/project"
 )
 
@@ -92,37 +90,6 @@ func Touch(ctx context.Context, p *project.Project, id string, files, elements [
 		}
 		return r.save(ctx, &s)
 	})
-}
-
-// TouchClient is [Touch] for a client's session that holds one of the elements
-// already, or else for its newest. It returns the id, or "" if the client has no live session.
-func TouchClient(ctx context.Context, p *project.Project, client string, files, elements []string) (id string, err error) {
-	type lease struct{ session, element string }
-	err = write(ctx, p, func(ctx context.Context, r rows) error {
-		held, err := store.Collect(ctx, r.Store, func(scan store.Scan) (l lease, err error) {
-			err = scan(&l.session, &l.element)
-			return l, err
-		}, `SELECT s.id, COALESCE(l.element, '') FROM sessions s LEFT JOIN leases l ON l.session = s.id
-			WHERE s.project = $1 AND `+ofClient+` ORDER BY s.started_at + 0 DESC, s.id`, r.ID, client, r.owner, r.cutoff())
-		if err != nil || len(held) == 0 {
-			return err
-		}
-		id = held[max(0, slices.IndexFunc(held, func(l lease) bool {
-			return slices.ContainsFunc(elements, func(e string) bool { return model.Within(e, l.element) })
-		}))].session
-		if slices.ContainsFunc(elements, func(e string) bool { return !slices.Contains(held, lease{id, e}) }) {
-			return Touch(ctx, p, id, files, elements)
-		}
-		// Most writes stay where the session is, and need nothing that is sealed.
-		if _, err := r.Exec(ctx, `UPDATE sessions SET heartbeat_at = `+laterHeartbeat+` WHERE id = $1`, id, r.now.UnixMilli()); err != nil {
-			return err
-		}
-		if err := r.Announce(ctx, store.Sessions, id); err != nil {
-			return err
-		}
-		return r.addFiles(ctx, id, files)
-	})
-	return id, err
 }
 
 func (r rows) addFiles(ctx context.Context, id string, files []string) error {

@@ -12,6 +12,7 @@ import (
 
 	"abumi/internal/base/fault"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/upkeep"
 	"abumi/internal/op"
 )
 
@@ -49,6 +50,9 @@ func (a *App) Main(args []string) int {
 	root := rootCommand(a, func() { started = true })
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		_ = upkeep.IfDue(ctx, a.Host) // the next command tries again, and `store prune` says what is wrong
+	}
 	if closeErr := a.Host.Close(); err == nil {
 		err = closeErr
 	}

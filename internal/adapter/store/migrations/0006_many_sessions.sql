@@ -14,6 +14,7 @@ ALTER TABLE leases ADD COLUMN since BIGINT NOT NULL DEFAULT 0; -- the start of i
 DELETE FROM leases WHERE session IN (SELECT id FROM sessions WHERE status <> 'active');
 UPDATE leases SET (project, since) = (SELECT project, started_at FROM sessions WHERE id = session);
 CREATE INDEX leases_by_element ON leases (project, element);
+CREATE INDEX leases_held_alone ON leases (project) WHERE exclusive;
 
 -- For how long things are kept. Without a row, for ever.
 CREATE TABLE retention (
