@@ -124,13 +124,13 @@ func (s *Store) moveProject(ctx context.Context, from, to string) error {
 		}
 		move := `UPDATE ` + quoted(t.name) + ` SET project = $1 WHERE project = $2`
 		if t.columns[i].key {
-			move += ` AND NOT EXISTS (SELECT 1 FROM ` + quoted(t.name) + ` other WHERE other.project = $1`
+			same := []string{`other.project = $1`}
 			for _, c := range t.columns {
 				if c.key && c.name != "project" {
-					move += ` AND other.` + quoted(c.name) + ` = ` + quoted(t.name) + `.` + quoted(c.name)
+					same = append(same, `other.`+quoted(c.name)+` = `+quoted(t.name)+`.`+quoted(c.name))
 				}
 			}
-			move += `)`
+			move += ` AND NOT EXISTS (SELECT 1 FROM ` + quoted(t.name) + ` other WHERE ` + strings.Join(same, ` AND `) + `)`
 		}
 		if _, err := s.Exec(ctx, move, to, from); err != nil {
 			return err

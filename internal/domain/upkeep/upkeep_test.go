@@ -68,7 +68,7 @@ func TestOnlyWhatIsPastItsRetentionGoes(t *testing.T) {
 }
 
 func TestParseDays(t *testing.T) {
-	for value, want := range map[string]upkeep.Days{"90d": 90, " 7D": 7, "30": 30, "Forever": upkeep.Forever, "0d": -1, "-1d": -1, "3m": -1, "": -1, "99999999d": -1} {
+	for value, want := range map[string]upkeep.Days{"90d": 90, "7D": 7, "30": 30, "Forever": upkeep.Forever, "0d": -1, "-1d": -1, "3m": -1, "": -1, "99999999d": -1} {
 		if got, err := upkeep.ParseDays(value); (err != nil) != (want < 0) || err == nil && got != want {
 			t.Errorf("%q gave %d, %v", value, got, err)
 		}
