@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"abumi/internal/base/parallel"
+	"abumi/internal/core/tree"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/search"
 )
@@ -28,6 +29,8 @@ type Index struct {
 
 	known knowledge
 	links *links // nil when out of date
+
+	final tree.Tree // a hosted checkout that it has followed, whose files never change
 }
 
 // knowledge is the part of an index that is stored. The indexes of files are keyed by path.
@@ -61,9 +64,12 @@ func Open(ctx context.Context, p *project.Project) (*Index, error) {
 	})
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if p.Hurry == 0 || len(x.known.Files) <= smallProject {
+	if x.final != p.Tree && (p.Hurry == 0 || len(x.known.Files) <= smallProject) {
 		if err := x.follow(ctx, p); err != nil {
 			return nil, err
+		}
+		if p.Hosted() && ctx.Err() == nil {
+			x.final = p.Tree
 		}
 	}
 	if now := p.Now(); x.unsaved && now.Sub(x.saved) >= saveEvery {
