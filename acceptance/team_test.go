@@ -124,7 +124,7 @@ func (o *office) loggedIn(owner string) laptop {
 func (l laptop) try(stdin string, args ...string) (string, error) {
 	var talk strings.Builder
 	cmd := abumi(l.Fixture, args...)
-	cmd.Stdin, cmd.Stderr, cmd.Env = strings.NewReader(stdin), &talk, append(cmd.Env, l.env...)
+	cmd.Stdin, cmd.Stderr, cmd.Env = strings.NewReader(stdin), &talk, slices.Concat(cmd.Env, l.env, []string{"ABUMI_HOOK_WAIT=3s"})
 	out, err := cmd.Output()
 	if err != nil {
 		return string(out) + talk.String(), fmt.Errorf("abumi %q: %w", args, err)

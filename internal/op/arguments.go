@@ -2,6 +2,7 @@ package op
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -173,6 +174,9 @@ func conformChoice(given string, s *jsonschema.Schema, path string, problems *[]
 
 func checkProject(p *project.Project, id string) error {
 	config, err := p.Config()
+	if server, _ := p.Server(context.Background()); server != nil && server.Project == id {
+		return nil
+	}
 	if err == nil && config.Project != id {
 		return fault.NotFound.Errorf("the project here is not %q: leave %s out", text.Clip(id, 80), projectKey)
 	}

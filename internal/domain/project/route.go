@@ -77,7 +77,7 @@ func (p *Project) route(ctx context.Context) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	logins, err := p.Logins(ctx)
+	logins, err := p.ownLogins(ctx)
 	if server == nil && len(logins) == 0 {
 		return nil, err
 	}
@@ -96,12 +96,21 @@ func (p *Project) route(ctx context.Context) (*Server, error) {
 		if tied := login.Checkouts[p.Checkout()]; tied != "" || slices.Contains(login.Projects, id) {
 			server = p.byLogin(&logins[i])
 			server.Project = cmp.Or(tied, id)
-			return server, nil
+			return p.trusted(ctx, server)
 		}
 	}
 	if config.Server && id != "" && len(logins) == 1 { // it was added to the server after the login
 		server = p.byLogin(&logins[0])
 		server.Project = id
+		return p.trusted(ctx, server)
+	}
+	return nil, nil
+}
+
+// trusted returns the server unless the repository has chosen whose certificates count.
+func (p *Project) trusted(ctx context.Context, server *Server) (*Server, error) {
+	if err := p.refusePlantedTrust(ctx); err != nil {
+		return nil, err
 	}
 	return server, nil
 }
@@ -140,11 +149,19 @@ func (p *Project) named(ctx context.Context) (*Server, error) {
 	if allowed, _ := strconv.ParseBool(p.Getenv(remote.EnvAllowHTTP)); !allowed && remote.Exposed(address) {
 		return nil, fault.Invalid.Errorf("%s would get the key unencrypted: use https, or on a network that you trust set %s=1", address, remote.EnvAllowHTTP)
 	}
-	return p.Connect(address, key), p.refusePlantedTrust(ctx)
+	return p.trusted(ctx, p.Connect(address, key))
 }
 
-// Logins returns the user's logins, unless the repository may have had a hand in them.
+// Logins returns the user's logins, if their keys may be sent from here.
 func (p *Project) Logins(ctx context.Context) (remote.Logins, error) {
+	if err := p.refusePlantedTrust(ctx); err != nil {
+		return nil, err
+	}
+	return p.ownLogins(ctx)
+}
+
+// ownLogins reads the logins, unless the repository may have had a hand in them.
+func (p *Project) ownLogins(ctx context.Context) (remote.Logins, error) {
 	home, err := p.Home()
 	if err != nil {
 		return nil, nil //nolint:nilerr // without a home there is no login
@@ -155,9 +172,6 @@ func (p *Project) Logins(ctx context.Context) (remote.Logins, error) {
 	}
 	if file := filepath.Join(RealPath(home), remote.LoginsFile); p.cameWithRepository(ctx, RealPath(file)) {
 		return nil, fault.Denied.Errorf("%s came with the repository, which may not name a server: point ABUMI_HOME at a folder of your own", file)
-	}
-	if err := p.refusePlantedTrust(ctx); err != nil {
-		return nil, err
 	}
 	return logins, nil
 }

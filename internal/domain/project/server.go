@@ -71,13 +71,13 @@ func (s *Server) Read(ctx context.Context, operation string, in, out any) error 
 
 // How long a host in a hurry waits for the server, and then leaves a silent one alone.
 const (
-	hurriedWait = 800 * time.Millisecond
-	restFor     = 30 * time.Second
+	usualWait = 800 * time.Millisecond
+	restFor   = 30 * time.Second
 )
 
 func (s *Server) call(ctx context.Context, r remote.Request, out any) error {
 	r.Project, r.Caller, r.Once = s.Project, s.caller, s.host.Hurry != 0
-	mark := s.silenceMark()
+	mark, wait := s.silenceMark(), s.hurriedWait()
 	noted, err := os.Stat(mark)
 	marked := err == nil
 	if r.Once {
@@ -85,7 +85,7 @@ func (s *Server) call(ctx context.Context, r remote.Request, out any) error {
 			return fault.Unavailable.Errorf("the team server at %s %w a moment ago, and is asked again shortly", s.Address, remote.ErrSilent)
 		}
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, hurriedWait)
+		ctx, cancel = context.WithTimeout(ctx, wait)
 		defer cancel()
 	}
 	began := time.Now()
@@ -95,10 +95,19 @@ func (s *Server) call(ctx context.Context, r remote.Request, out any) error {
 		if marked {
 			_ = os.Remove(mark) // it runs out by itself
 		}
-	case r.Once && time.Since(began) > hurriedWait/4: // a refused connection costs nothing to try again
+	case r.Once && time.Since(began) > wait/2: // a refused connection costs nothing to try again
 		_ = cachefile.Write(mark, nil) // without it, the next event waits as this one did
 	}
 	return err
+}
+
+// hurriedWait is the user's choice, within the time that a hook has in all.
+func (s *Server) hurriedWait() time.Duration {
+	const longest = 3 * time.Second
+	if wait, err := time.ParseDuration(s.host.Getenv("ABUMI_HOOK_WAIT")); err == nil && wait > 0 {
+		return min(wait, longest)
+	}
+	return usualWait
 }
 
 // silenceMark is a file whose time is that of the last wait in vain.

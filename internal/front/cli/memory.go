@@ -84,6 +84,9 @@ func memoryReindexCommand(app *App) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if server, _ := p.Server(cmd.Context()); server != nil {
+				app.Say("This is for the local store. The team server at %s keeps its own index up to date.", server.Address)
+			}
 			result, err := memory.Reindex(cmd.Context(), p, func(done, total int) {
 				if isTerminal(app.Stderr) {
 					fmt.Fprintf(app.Stderr, "Embedded %d of %d\r", done, total)
