@@ -15,6 +15,7 @@ import (
 	"abumi/bench/oracle"
 	"abumi/bench/recall"
 	"abumi/bench/replay"
+	"abumi/bench/runs"
 	"abumi/bench/secrets"
 	"abumi/bench/speed"
 	"abumi/bench/verdicts"
@@ -33,6 +34,7 @@ func suites() []*cobra.Command {
 		locate.Command(),
 		local.Command(),
 		secrets.Command(),
+		runs.Command(),
 	}
 }
 

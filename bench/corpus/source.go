@@ -32,14 +32,14 @@ func Wheel(name, version string) Package {
 }
 
 // PythonTool is a PyPI package in an environment of its own. Its folder is the one with the programs.
-func PythonTool(name, version string) Package {
+func PythonTool(name, version string, others ...string) Package {
 	bin := "bin"
 	if runtime.GOOS == "windows" {
 		bin = "Scripts"
 	}
 	return Package{Name: name + "-tool", Version: version, Sub: bin, Install: steps(
 		[]string{"python3", "-m", "venv", "."},
-		[]string{filepath.Join(bin, "python"), "-m", "pip", "install", "--quiet", name + "==" + version},
+		append([]string{filepath.Join(bin, "python"), "-m", "pip", "install", "--quiet", name + "==" + version}, others...),
 	)}
 }
 

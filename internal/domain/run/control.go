@@ -151,6 +151,11 @@ func (s *State) End(ctx context.Context, p *project.Project, status Status, reas
 	if _, err := db.Exec(ctx, `DELETE FROM run_entries WHERE project = $1 AND run = $2 AND kind = $3`, db.ID, s.ID, Note); err != nil {
 		return err
 	}
+	if s.Merged != "" { // the repository has its commits now
+		if _, err := db.Exec(ctx, `DELETE FROM run_packs WHERE project = $1 AND run = $2`, db.ID, s.ID); err != nil {
+			return err
+		}
+	}
 	return question.Withdraw(ctx, p, s.ID)
 }
 

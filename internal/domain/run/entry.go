@@ -41,7 +41,7 @@ type Entry struct {
 }
 
 const (
-	maxEntry   = 32 << 10 // bytes of one entry's text
+	maxEntry   = 32 << 10 // characters of one entry's text
 	maxEntries = 500      // in one reading
 )
 

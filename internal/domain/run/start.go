@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,11 +42,12 @@ func Start(ctx context.Context, p *project.Project, t *team.Team, task, by strin
 	if err != nil {
 		return Summary{}, err
 	}
+	opening := s.kickOff(t, leftOut(ctx, p))
 	err = db.Write(ctx, func(ctx context.Context) error {
 		if err := s.Keep(ctx, p, s.Tip); err != nil {
 			return err
 		}
-		if err := Post(ctx, p, id, "kick-off", s.kickOff(t)); err != nil {
+		if err := Post(ctx, p, id, "kick-off", opening); err != nil {
 			return err
 		}
 		return s.queue(ctx, p)
@@ -84,7 +86,7 @@ func (s *State) ground(ctx context.Context, p *project.Project) (err error) {
 		return nil //nolint:nilerr // there is no record to carry
 	}
 	inside := filepath.ToSlash(folder[len(p.Git.Root)+1:])
-	add := append([]string{"add", "--all", "--force", "--"}, worktree.Literally("", inside)[0], worktree.Literally(",exclude", inside+"/teams")[0])
+	add := slices.Concat([]string{"add", "--all", "--force", "--"}, worktree.Literally("", inside), worktree.Literally(",exclude", inside+"/teams"))
 	if s.Tip, err = g.Rewrite(ctx, s.Base, s.Base, "Carry the record as it is in the checkout", add...); err != nil {
 		return err
 	}
@@ -95,12 +97,30 @@ func (s *State) ground(ctx context.Context, p *project.Project) (err error) {
 	return err
 }
 
-func (s *State) kickOff(t *team.Team) Entry {
+// leftOut words the changes in the checkout that the run will not see, if there are any.
+func leftOut(ctx context.Context, p *project.Project) string {
+	if p.Hosted() {
+		return ""
+	}
+	dirty, _ := p.Git.Status(ctx) // it is only a reminder
+	var paths []string
+	for _, d := range dirty {
+		if !strings.Contains("/"+d.Path, "/"+record.Folder+"/") {
+			paths = append(paths, d.Path)
+		}
+	}
+	if len(paths) == 0 {
+		return ""
+	}
+	return ", without what is not committed (" + text.Line(text.Some(paths, 3)) + ")"
+}
+
+func (s *State) kickOff(t *team.Team, leftOut string) Entry {
 	var references, first []string
 	for _, item := range t.Context {
 		references = append(references, item.Key.Text)
 	}
-	references = append(references, fmt.Sprintf("the project at commit %.12s", s.Base))
+	references = append(references, fmt.Sprintf("the project at commit %.12s%s", s.Base, leftOut))
 	for i := range s.Steps() {
 		if l := &s.Lanes[i]; len(l.Needs) == 0 {
 			first = append(first, fmt.Sprintf("Step %d (%s) → %s, please begin.", i+1, l.ID, l.Agent))

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -76,11 +77,11 @@ func (s *State) Fetch(ctx context.Context, p *project.Project) error {
 		return outsideGit(p)
 	}
 	g := worktree.Of(p.Git)
-	if !g.Has(ctx, s.Base) {
+	if needed := cmp.Or(s.Merged, s.Base); !g.Has(ctx, needed) {
 		if !p.Hosted() {
-			return fault.Unavailable.Errorf("%s lacks the commit %.12s, from which run %s started: fetch it, or work in the clone that has it", p.Root, s.Base, s.ID)
+			return fault.Unavailable.Errorf("%s lacks the commit %.12s of run %s: fetch it, or work in the clone that has it", p.Root, needed, s.ID)
 		}
-		if err := g.Fetch(ctx, *p.Serving.Remote, s.Base); err != nil {
+		if err := g.Fetch(ctx, *p.Serving.Remote, needed); err != nil {
 			return err
 		}
 	}

@@ -25,10 +25,7 @@ func announce(ctx context.Context, p *project.Project, id, asked string) {
 	if err != nil {
 		return
 	}
-	set, err := settings.Load(home)
-	if set == nil {
-		return
-	}
+	set, _ := settings.Load(home) // while they have mistakes, policy lets nothing out and says why
 	for _, hook := range set.Webhooks {
 		if err := tell(ctx, p, hook.Key.Text, hook.Value, asked); err != nil {
 			problem := fmt.Sprintf("The webhook %s was not told of question %s: %s", hook.Key.Text, asked, err)

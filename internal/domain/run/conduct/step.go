@@ -144,7 +144,7 @@ func (m *move) join(ctx context.Context) error {
 		if err := m.bring(ctx, m.run.Tip); err != nil {
 			return err
 		}
-		if l.Stage = run.Gating; before != l.Start || len(l.Conflicts) > 0 {
+		if l.Stage = run.Gating; before != l.Start { // a step that wrote nothing cannot have been spoilt
 			uncheck(l, mechanical)
 		}
 		return nil
