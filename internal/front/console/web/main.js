@@ -1,3 +1,4 @@
+import { refresh } from "./lib/data.js";
 import { redraw, start } from "./lib/dom.js";
 import { followLinks } from "./lib/router.js";
 import { app } from "./shell/app.js";
@@ -13,3 +14,9 @@ followLinks();
 listenToKeys(openPalette);
 start(document.getElementById("app") ?? document.body, app);
 setInterval(redraw, 5000); // times such as "3m ago" move on
+setInterval(() => {
+  // No event tells that a session has expired, or that a run's process has gone.
+  if (document.hidden) return;
+  refresh("sessions");
+  refresh("runs");
+}, 30_000);

@@ -9,6 +9,7 @@ import { diff, findings } from "../../ui/code.js";
 import { button, field } from "../../ui/controls.js";
 import { ask } from "../../ui/dialog.js";
 import { badge, loaded, masthead, notice, section, time } from "../../ui/parts.js";
+import { changeDiagram } from "../architecture/change.js";
 
 /** @typedef {Output<"get_change_request">} Review */
 
@@ -29,6 +30,7 @@ export function changeDetail(id) {
       review.stale && notice("warn", `It no longer fits the record, and cannot be approved: ${review.stale}`),
       warnings?.map((warning) => notice("warn", capital(warning))),
       reason && section("Why", h("p.lines", reason)),
+      status === "draft" && !review.stale && changeDiagram(id),
       review.diff && section("The edits", diff(review.diff)),
       review.check && effect(review.check),
     ];

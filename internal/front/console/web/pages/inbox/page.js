@@ -52,7 +52,8 @@ function detail(kind, id, inbox) {
 const group = (label, rows, total = rows.length) => rows.length > 0 && h("section", { key: label }, groupHead(label, total), rows);
 
 /** @param {Inbox} inbox @param {Place} place */
-function waiting({ total, questions, changeRequests, recommendations, memories, memoryCount }, place) {
+function waiting({ total, questions, changeRequests, recommendations, memories, memoryCount, counting }, place) {
+  if (!total && counting) return h(".loading", "Counting…");
   if (!total)
     return empty(
       "done",

@@ -69,7 +69,13 @@ export function conversation(run, over) {
 /** @param {Entry} entry */
 function entry({ seq, at, kind, from, to, step, subject, text }) {
   if (kind === "activity" || kind === "gate" || kind === "notice") {
-    return h("p.talk-aside", { key: seq, class: kind }, h("strong", kind === "gate" ? `Gate ${step ?? ""}` : from), " ", text);
+    return h(
+      "p.talk-aside",
+      { key: seq, class: [kind === "activity" && "activity"] },
+      h("strong", kind === "gate" ? `Gate ${step ?? ""}` : from),
+      " ",
+      text,
+    );
   }
   const label = { kickoff: "Kick-off", steering: "Steering", question: "Question", answer: "Answer", message: undefined }[kind];
   return h(

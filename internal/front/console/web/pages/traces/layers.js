@@ -3,7 +3,7 @@
 import { h } from "../../lib/dom.js";
 import { capital, duration } from "../../lib/format.js";
 
-const PERSON = "waiting for a person";
+export const PERSON = "waiting for a person";
 const BETWEEN = "between calls";
 
 /** Neighbours in a request's path get hues that lie far apart. @type {Record<string, number>} */

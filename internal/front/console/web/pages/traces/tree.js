@@ -6,6 +6,7 @@ import { icon } from "../../ui/icon.js";
 import { paged } from "../../ui/page.js";
 import { toned } from "../../ui/parts.js";
 import { span, tint } from "./layers.js";
+import { timeline } from "./timeline.js";
 
 /** @typedef {Output<"get_trace">["spans"][number]} Span */
 
@@ -15,7 +16,9 @@ const ROWS = 200;
 const folded = new Set();
 
 /** @param {Output<"get_trace">} trace @param {Span} [chosen] */
-export function tree({ spans, micros }, chosen) {
+export function tree(trace, chosen) {
+  const { spans, micros } = trace;
+  const { at, shortened } = timeline(trace);
   const parents = new Set(spans.map((s) => s.parent));
   let hiddenBelow = Infinity;
   const shown = spans.filter((s) => {
@@ -27,14 +30,14 @@ export function tree({ spans, micros }, chosen) {
     ".span-scale",
     h("span", "Span"),
     h("span"),
-    h("span.span-ticks", h("span", "0"), h("span", span(micros / 2)), h("span", span(micros))),
+    h("span.span-ticks", h("span", "0"), h("span", shortened ? "waits are shortened" : span(micros / 2)), h("span", span(micros))),
   );
-  const lines = (/** @type {Span[]} */ part) => h(".rows", scale, ...part.map((s) => line(s, Math.max(micros, 1), parents.has(s.id), s === chosen)));
+  const lines = (/** @type {Span[]} */ part) => h(".rows", scale, ...part.map((s) => line(s, at, parents.has(s.id), s === chosen)));
   return h(".stack.tight", paged(shown, ROWS, lines));
 }
 
-/** @param {Span} s @param {number} total @param {boolean} isParent @param {boolean} current */
-function line(s, total, isParent, current) {
+/** @param {Span} s @param {(micros: number) => number} at @param {boolean} isParent @param {boolean} current */
+function line(s, at, isParent, current) {
   const open = !folded.has(s.id);
   const toggle = () => (open ? folded.add(s.id) : folded.delete(s.id));
   /** @param {KeyboardEvent} event */
@@ -60,6 +63,6 @@ function line(s, total, isParent, current) {
       s.status === "unanswered" && toned("help", "warn", "never answered"),
     ),
     h("span.count", span(s.micros)),
-    h(".span-track", h("span", { style: { "--from": s.offsetMicros / total, "--length": s.micros / total } })),
+    h(".span-track", h("span", { style: { "--from": at(s.offsetMicros), "--length": at(s.offsetMicros + s.micros) - at(s.offsetMicros) } })),
   );
 }
