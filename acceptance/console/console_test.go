@@ -31,6 +31,7 @@ func TestBrowser(t *testing.T) {
 	run(t, nil, "go", "build", "-o", abumi, "abumi/cmd/abumi")
 	f := newShop(t)
 	env := []string{"ABUMI=" + abumi, "CHROMIUM=" + chromium, "SHOP=" + f.Root, "SHOP_HOME=" + f.Env["ABUMI_HOME"], "SHOTS=" + *shots}
+	env = append(env, "SHOP_MODEL="+f.Env["ABUMI_LLM_URL"])
 	run(t, env, "node", "--test-reporter=spec", "--test-name-pattern="+*only+".*", "console.test.js")
 }
 

@@ -8,8 +8,11 @@ import { after, afterEach, before } from "node:test";
 import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 
-const { ABUMI, CHROMIUM, SHOP, SHOP_HOME, PATH } = process.env;
-const options = { cwd: SHOP, env: { PATH, HOME: SHOP_HOME, ABUMI_HOME: SHOP_HOME, BROWSER: "true" } };
+const { ABUMI, CHROMIUM, SHOP, SHOP_HOME, SHOP_MODEL, PATH } = process.env;
+const options = {
+  cwd: SHOP,
+  env: { PATH, HOME: SHOP_HOME, ABUMI_HOME: SHOP_HOME, ABUMI_LLM_URL: SHOP_MODEL, ABUMI_LLM_MODEL: "scripted", BROWSER: "true" },
+};
 
 /** Runs the executable in another process, and returns what it printed. */
 export const abumi = async (...args) => (await promisify(execFile)(ABUMI, args, options)).stdout.trim();
