@@ -88,7 +88,6 @@ func TestTheFeatureTeamWithClaudeCodeAndCodex(t *testing.T) {
 		"the run is done":      latestRun(m).Status == "done",
 		"the branch is merged": string(merged) == tidy && m.Git("diff", "--name-only", start, "HEAD") == newFile && m.Git("status", "--porcelain") == "",
 	})
-	t.Log(m.Command("trace", waiting.ID))
 }
 
 // featureTeam is the built-in team with real agents, and one more check.

@@ -40,6 +40,7 @@ type listener struct {
 	calls    map[string]*Call
 	activity Activity
 	said     strings.Builder
+	message  string // the id of the latest
 	saidAt   time.Time
 	used     int
 }
@@ -65,6 +66,7 @@ func (l *listener) update(params json.RawMessage) {
 		SessionID sdk.SessionId
 		Update    struct {
 			SessionUpdate string
+			MessageID     string
 			Used          int
 			callUpdate
 		}
@@ -78,8 +80,11 @@ func (l *listener) update(params json.RawMessage) {
 		_ = json.Unmarshal(u.Content, &chunk) // likewise
 		l.activity.Bytes += len(chunk.Text)
 		if u.SessionUpdate == "agent_message_chunk" && n.SessionID == l.main && l.said.Len() < mostSaid {
+			if u.MessageID != l.message {
+				l.said.WriteString("\n\n")
+			}
 			l.said.WriteString(chunk.Text)
-			l.saidAt = time.Now()
+			l.message, l.saidAt = u.MessageID, time.Now()
 		}
 	case "tool_call", "tool_call_update":
 		l.activity.Bytes += len(u.RawInput) + len(u.Content)

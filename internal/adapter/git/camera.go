@@ -157,6 +157,21 @@ func (c *Camera) Show(ctx context.Context, paths []string) error {
 	return err
 }
 
+// ShowAll undoes a [Camera.Hide] that a crash has left standing. A sparse checkout uses the same flag, and is left alone.
+func (c *Camera) ShowAll(ctx context.Context) error {
+	all, err := c.run(ctx, nil, "ls-files", "-t", "-z")
+	var hidden []string
+	for entry := range strings.SplitSeq(string(all), "\x00") {
+		if path, ok := strings.CutPrefix(entry, "S "); ok {
+			hidden = append(hidden, path)
+		}
+	}
+	if len(hidden) == 0 || c.repo.Config(ctx, "core.sparseCheckout") == "true" {
+		return err
+	}
+	return c.Show(ctx, hidden)
+}
+
 // mark sets a flag on files in both indexes, and returns those that the camera's has.
 func (c *Camera) mark(ctx context.Context, flag string, paths []string) (known []string, _ error) {
 	if len(paths) == 0 {

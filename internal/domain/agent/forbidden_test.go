@@ -68,6 +68,19 @@ They earn MARKER-TWO.
 	}
 }
 
+func TestACrashLeavesNoFileHidden(t *testing.T) {
+	r := newRig(t, "-- key.txt --\nMARKER-ONE\n", allTools+", context: {forbidden: [key]}", "context:\n  key: {files: [key.txt]}\n")
+	r.journal.diesAt = 3 // in the command
+	_, _ = agent.Work(t.Context(), r.script(run("git show HEAD:key.txt")))
+	r.Git("update-index", "--skip-worktree", "key.txt")
+	check(t, os.Remove(filepath.Join(r.Root, "key.txt")))
+
+	r.journal.diesAt = 0
+	r.work()
+	r.neverSent("MARKER")
+	contains(t, r.file("key.txt"), "MARKER-ONE")
+}
+
 func TestAServersToolGetsOnlyWhatMayLeave(t *testing.T) {
 	var received []string
 	server, err := mcptools.Lend([]mcptools.Tool{{Name: "lookup", Summary: "Looks it up."}, {Name: "unlisted"}}, func(_ string, arguments json.RawMessage) mcptools.Result {

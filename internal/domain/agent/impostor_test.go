@@ -73,9 +73,9 @@ func (a *impostor) handle(ctx context.Context, method string, params json.RawMes
 
 func (a *impostor) prompt(ctx context.Context) args {
 	a.mu.Lock()
-	defer a.mu.Unlock()
 	moves := a.prompts[0]
 	a.prompts = a.prompts[1:]
+	a.mu.Unlock()
 	for _, m := range moves {
 		switch {
 		case m.Dies:

@@ -43,7 +43,7 @@ type sitting struct {
 var errStopped = errors.New("the turn was stopped")
 
 func take(ctx context.Context, turn Turn, f *form) (Outcome, error) {
-	s := &sitting{Turn: turn, form: f, veil: veil{texts: map[string][]string{}}}
+	s := &sitting{Turn: turn, form: f, veil: veil{folded: map[string]bool{}, texts: map[string][]string{}}}
 	defer func() {
 		for _, closer := range slices.Backward(s.closers) {
 			closer()

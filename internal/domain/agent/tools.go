@@ -74,7 +74,7 @@ func (s *sitting) equip(ctx context.Context) ([]tool, error) {
 		return nil, err
 	}
 	all = slices.DeleteFunc(all, func(t tool) bool { return !s.has(t.Name) || s.Team.Contract(t.Name).Server.Text != "" })
-	s.tools = append(all, remote...)
+	s.tools = slices.Concat(all, remote)
 	for i := range s.tools {
 		s.tools[i].Description = s.describe(s.tools[i].Tool)
 	}

@@ -20,6 +20,7 @@ import (
 // veil keeps forbidden context from an agent.
 type veil struct {
 	closed []string            // the files that no tool opens
+	folded map[string]bool     // the same, in lower case
 	partly []string            // the files of which a section is forbidden
 	texts  map[string][]string // by piece
 
@@ -29,8 +30,11 @@ type veil struct {
 	drawnFrom         string
 }
 
-func (v *veil) covers(file string) bool {
-	return slices.ContainsFunc(v.closed, func(closed string) bool { return strings.EqualFold(closed, file) })
+// covers takes no account of letter case, as some file systems take none.
+func (v *veil) covers(file string) bool { return v.folded[strings.ToLower(file)] }
+
+func (v *veil) close(file string) {
+	v.closed, v.folded[strings.ToLower(file)] = append(v.closed, file), true
 }
 
 func (v *veil) masks() bool { return !v.declared.Empty() || !v.builtIn.Empty() }
@@ -105,7 +109,7 @@ func (s *sitting) secretsOf(ctx context.Context, piece team.Piece) (texts []stri
 		}
 	}
 	if texts = []string{piece.Text}; piece.Text != "" && s.Team.Source.File != "" {
-		v.closed = append(v.closed, s.Team.Source.File)
+		v.close(s.Team.Source.File)
 	}
 	for _, pattern := range piece.Files {
 		files, err := phase.Files(p.Tree, pattern.Text)
@@ -134,9 +138,9 @@ func (s *sitting) withhold(file, pattern string) string {
 		}
 	}
 	if target, err := s.resolve(file, true); err == nil && target != file {
-		v.closed = append(v.closed, target)
+		v.close(target)
 	}
-	v.closed = append(v.closed, file)
+	v.close(file)
 	return content
 }
 
@@ -161,13 +165,15 @@ func (s *sitting) allowCommonWords(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	slices.Sort(written)
 	for _, name := range files {
 		file, err := s.resolve(name, true)
 		if err != nil || slices.Contains(v.partly, file) || tree.Under(file, []string{team.Folder}) {
 			continue
 		}
 		content, _, _ := s.loadText(file) // what cannot be read allows nothing
-		if v.builtIn.Allow(name + "\n" + content); !slices.Contains(written, file) {
+		v.builtIn.Allow(name + "\n" + content)
+		if _, inRun := slices.BinarySearch(written, file); !inRun {
 			v.declared.Allow(name + "\n" + content)
 		}
 	}

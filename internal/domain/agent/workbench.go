@@ -83,6 +83,9 @@ func (b *workbench) begin(ctx context.Context) (err error) {
 }
 
 func (b *workbench) resume(ctx context.Context, patches [][]byte) (err error) {
+	if err := b.camera.ShowAll(ctx); err != nil {
+		return err
+	}
 	if b.accepted, err = b.camera.Apply(ctx, b.base, patches); err != nil {
 		return err
 	}
