@@ -54,7 +54,7 @@ func (b *Box) shape() Shape {
 		radius = 22
 	}
 	if b.Children > 0 { // a second card behind says that there is more inside
-		s.Marks = append(s.Marks, rect("behind", Rect{b.X + 4, b.Y + 4, b.Width, b.Height}, radius))
+		s.Marks = append(s.Marks, rect("behind", Rect{b.X + cardBehind, b.Y + cardBehind, b.Width, b.Height}, radius))
 	}
 	s.Marks = append(s.Marks, rect("card", b.Rect, radius))
 	x, y := b.X+boxPadding, b.Y+boxPadding-5

@@ -18,7 +18,7 @@ func (v *View) spreadPorts() {
 			upper, lower := l.ends()
 			switch n := len(l.route); b {
 			case upper:
-				bottom = append(bottom, port{l.route[1].x, l.route[:1]})
+				bottom = append(bottom, port{l.route[2].x, l.route[:2]})
 			case lower:
 				top = append(top, port{l.route[n-3].x, l.route[n-2:]})
 			}

@@ -11,9 +11,11 @@ import (
 // Distances, in pixels.
 const (
 	margin      = 16
-	rankGap     = 56
+	rankGap     = 66
 	boxGap      = 28
 	linkGap     = 14
+	stub        = 12 // a link is straight for this long at each end, where an arrow may be
+	cardBehind  = 4
 	framePad    = 18
 	frameHeader = 40
 )
@@ -41,7 +43,8 @@ func (v *View) place() error {
 	}
 	for i, l := range v.Links {
 		upper, lower := l.ends()
-		l.route = []point{{upper.X + upper.Width/2, upper.Y + upper.Height}}
+		x, foot := upper.X+upper.Width/2, upper.Y+upper.Height
+		l.route = []point{{x, foot + min(1, float64(upper.Children))*cardBehind}, {x, foot + stub}}
 		edge := out.Edges[i]
 		for _, p := range edge.Points[1 : len(edge.Points)-1] {
 			if b, crossed := bands[p.Y]; crossed {
@@ -52,7 +55,7 @@ func (v *View) place() error {
 			}
 		}
 		end := bands[out.Nodes[lower.order].Y]
-		l.route = append(l.route, point{lower.X + lower.Width/2, end.top - max(end.header, 10)}, point{lower.X + lower.Width/2, end.top})
+		l.route = append(l.route, point{lower.X + lower.Width/2, end.top - max(end.header, stub)}, point{lower.X + lower.Width/2, end.top})
 	}
 	v.spreadPorts()
 	v.encircle()

@@ -52,7 +52,7 @@ function pan(dx, dy) {
 }
 
 /** Pans just enough to bring a shape into sight. @param {Element | null | undefined} shape */
-export function reveal(shape) {
+function reveal(shape) {
   const room = canvas?.getBoundingClientRect();
   const box = shape?.getBoundingClientRect();
   if (!room || !box) return;
@@ -60,11 +60,14 @@ export function reveal(shape) {
   pan(shift(box.left - room.left, room.right - box.right), shift(box.top - room.top, room.bottom - box.bottom));
 }
 
+/** Keeps the selected box in sight when the panel takes its room. */
+export const revealSelected = () => reveal(canvas?.querySelector(".box[aria-current]"));
+
 /** Makes an svg element follow drags, pinches, the wheel and the arrow keys. @param {HTMLElement} element */
 export function attach(element) {
   canvas = element;
   fit(LEGIBLE);
-  reveal(element.querySelector(".box[aria-current]"));
+  revealSelected();
   followPointers(element);
   element.addEventListener("focusin", ({ target }) => target instanceof Element && target.matches(".box:focus-visible") && reveal(target));
   element.addEventListener("wheel", (event) => {

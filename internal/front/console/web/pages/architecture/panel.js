@@ -8,6 +8,7 @@ import { icon } from "../../ui/icon.js";
 import { row } from "../../ui/page.js";
 import { badge, elementLink, facts, loaded, section } from "../../ui/parts.js";
 import { heartbeat } from "../fleet/session.js";
+import { revealSelected } from "./camera.js";
 import { holders } from "./overlays.js";
 import { into } from "./place.js";
 
@@ -18,7 +19,7 @@ const MOST_SESSIONS = 10;
 /** @param {string} key @param {string} close @param {View} content */
 function panel(key, close, content) {
   const shut = h("a.button.quiet.square.dg-close", { href: close, "aria-label": "Close the panel", "aria-keyshortcuts": "Escape" }, icon("close"));
-  return h("aside.dg-panel", { key, tabindex: 0, "aria-label": "Details" }, shut, h(".stack", content));
+  return h("aside.dg-panel", { key, tabindex: 0, "aria-label": "Details", mount: revealSelected }, shut, h(".stack", content));
 }
 
 /** A section of rows, or nothing. @param {string} title @param {View[]} rows @param {number} [total] */
