@@ -1,19 +1,27 @@
 export CGO_ENABLED = 0
+export PATH := $(CURDIR)/.cache/node/bin:$(PATH)
 
-CLIENTS = acceptance/clients
+# Each of these folders drives abumi with other makers' programs, at the versions that its lock file pins.
+OUTSIDE = $(dir $(wildcard acceptance/*/package.json))
+INSTALLED = $(OUTSIDE:%=%node_modules/.package-lock.json)
 
-.PHONY: build test golden
+.PHONY: build test tools lint-console golden
 
 build:
 	go build -trimpath -o bin/ ./cmd/abumi
 
-test: $(CLIENTS)/node_modules/.package-lock.json
-	go test -timeout 15m ./...
-	go test -timeout 15m -tags clients ./$(CLIENTS)
+test: $(INSTALLED) | tools
+	go test -timeout 20m -tags clients ./...
 
-# The real agent clients, at the versions that the lock file pins.
-$(CLIENTS)/node_modules/.package-lock.json: $(CLIENTS)/package-lock.json
-	npm ci --prefix $(CLIENTS) --no-audit --no-fund
+tools:
+	.ci/tools
+
+%/node_modules/.package-lock.json: %/package-lock.json | tools
+	npm ci --prefix $* --no-audit --no-fund
+
+lint-console: acceptance/console/node_modules/.package-lock.json
+	npm run --prefix acceptance/console types
+	npm run --prefix acceptance/console lint
 
 # Rewrites snapshots, generated pages and the expected output of scripts.
 golden:
