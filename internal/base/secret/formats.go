@@ -64,10 +64,10 @@ var formats = sync.OnceValue(func() []format {
 		shape("url-token", "://", `https?://([\w-]{20,})@[\w\[]`, random),
 		shape("url-signature", "sig=|signature=", `(?i)[?&](?:sig|[\w-]{0,8}signature)=([\w%+/-]{24,}=*)`, random),
 		shape("authorization", "bearer |basic |: token ", `(?:\b[Bb]earer|\bBasic|Authorization: [Tt]oken) ([\w.~+/-]{16,}=*)`, random),
-		shape("credential", credentialWords, `(?i)(?:`+credentialWords+`)`+assigned+`([\w+/.~-]{16,}=*)`, random).unless(isType),
+		shape("credential", credentialWords, `(?i)(?:`+credentialWords+`)`+assigned+`([\w+/.~-]{16,}=*)`, random).unless(isCode),
 		shape("credential", "secret|token|key", `(?i)(?:secret|token|(?:secret|api)[_-]?key)["']?\s{0,4}[:=]\s{0,4}["']([\w!#%&*+@^][!#-&(-~]{15,})["']`, random),
 		shape("credential", "_key=|_secret_", `\b[A-Z0-9_]{1,40}(?:_KEY|_SECRET_[A-Z]{1,12})=["']?([A-Za-z0-9][A-Za-z0-9+/]{23,}=*)`, random),
-		shape("password", passwordWords, `(?i)(?:`+passwordWords+`)`+assigned+`([!#-&*-+\--:=?-Z^_a-z~]{5,}[!#-&*+0-9=?-Z^_a-z~])(?:[\s"',;.)}。`+"`"+`]|[^\x00-\x7f]|$)`, password).unless(isType),
+		shape("password", passwordWords, `(?i)(?:`+passwordWords+`)`+assigned+`([!#-&*-+\--:=?-Z^_a-z~]{5,}[!#-&*+0-9=?-Z^_a-z~])(?:[\s"',;.)}。`+"`"+`]|[^\x00-\x7f]|$)`, password).unless(isCode),
 		// In these places even a plain word is a password.
 		shape("password", passwordWords, `(?i)(?:password|passwd|passphrase)["']?(?: ?= ?|: ?| is )["']([^\s"']{6,})["']`, given),
 		shape("password", "password=|pass=|pwd=", `(?:PASSWORD|_PASS|_PWD|;\s?(?:Password|Pwd)|--password)=([^\s"';,)<`+"`"+`]{4,})`, given),
@@ -106,6 +106,13 @@ func password(s string) bool {
 func given(s string) bool {
 	lower := strings.ToLower(s)
 	return literal(s) && !strings.ContainsAny(s, "<([{\\") && !strings.HasSuffix(s, ",") && !strings.Contains(lower, "pass") && !strings.Contains(lower, "pwd")
+}
+
+// isCode reports whether a match is part of a program: a type, a call, an index, or a test such as !!options.password.
+func isCode(text string, m Match) bool {
+	value, after := text[m.Start:m.End], text[m.End:]
+	named := !strings.ContainsAny(value, "+/=~-") && (strings.HasPrefix(after, "(") || strings.HasPrefix(after, "["))
+	return named || strings.HasPrefix(value, "!!") && strings.Contains(value, ".") || isType(text, m)
 }
 
 // isType reports whether a match is the type in a declaration, such as "password: *const u8" or "KEY: X509Flags = 2".

@@ -24,6 +24,7 @@ func TestLeavesOrdinaryText(t *testing.T) {
 	for s := range strings.Lines(`The token is refreshed hourly, and the password is hashed with bcrypt.
 token = request.headers.authorization_header
 password = getPassword(user)
+token = lexer2.nextTemplateToken(); token = firstTokens0OfLine[i]; box.password = !!settings.password;
 password: ${DB_PASSWORD}
 postgres://app:${PASSWORD}@db/shop and https://example.com:8080/users/@me
 ssh://git@example.com:22/shop.git
