@@ -65,9 +65,10 @@ func TestEveryYAMLExampleFitsOneOfTheSchemas(t *testing.T) {
 		}
 		for _, match := range block.FindAllStringSubmatch(content, -1) {
 			var example any
-			if strings.HasPrefix(match[1], "---") {
-				continue // an ADR's front matter
-			} else if err := yaml.Unmarshal([]byte(match[1]), &example); err != nil {
+			if strings.HasPrefix(match[1], "---") || strings.HasPrefix(match[1], "# GitHub Actions") {
+				continue // an ADR's front matter, or a workflow
+			}
+			if err := yaml.Unmarshal([]byte(match[1]), &example); err != nil {
 				t.Errorf("%s: %v", file, err)
 			} else if !slices.ContainsFunc(schemas, func(s *jsonschema.Resolved) bool { return s.Validate(example) == nil }) {
 				t.Errorf("%s: no file can hold this:\n%s", file, match[1])

@@ -33,6 +33,7 @@ const variables = `
 | ABUMI_DATABASE_URL | PostgreSQL, for [the server](server.md) |
 | ABUMI_HOSTS | further names by which the server is reached |
 | ABUMI_API_URL, ABUMI_API_KEY, ABUMI_PROJECT_ID, ABUMI_API_ALLOW_HTTP | [the team server](team.md) to use |
+| ABUMI_HOOK_WAIT | how long the hook waits for that server |
 | ABUMI_GUARD_BLOCK | critical, high or off: the least severity at which [the guard](guard.md) stops a write |
 | ABUMI_MODEL_DIR | where the embedding model for [search](search.md) is kept |
 | ABUMI_EMBED_URL, ABUMI_EMBED_MODEL, ABUMI_EMBED_KEY | an embedding endpoint in its place |
