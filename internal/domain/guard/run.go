@@ -8,7 +8,6 @@ import (
 
 	"abumi/internal/adapter/client"
 	"abumi/internal/core/tree"
-	"abumi/internal/domain/alert"
 	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 )
@@ -90,18 +89,11 @@ func (m Member) judge(ctx context.Context, p *project.Project, event client.Even
 	}
 	g.traced(ctx, func(ctx context.Context) { look(ctx, here) })
 
-	var verdict Verdict
-	for _, a := range here.alerts {
-		if a.Action == alert.Blocked && !a.Resolved && a.File != "" {
-			verdict.Files = append(verdict.Files, a.File)
-		}
-	}
 	for _, s := range g.sites {
 		if s != nil {
 			s.close(ctx)
 		}
 	}
 	answer := g.Answer()
-	verdict.Refusal, verdict.Remark = answer.Deny, strings.TrimSpace(answer.Context+"\n"+answer.Notice)
-	return verdict, nil
+	return Verdict{Refusal: answer.Deny, Files: here.blocked, Remark: strings.TrimSpace(answer.Context + "\n" + answer.Notice)}, nil
 }

@@ -30,6 +30,7 @@ type site struct {
 
 	session   string        // the one that this event counts for, once it is known
 	alerts    []alert.Alert // new or changed, to be saved
+	blocked   []string      // the files for which it has raised a block
 	storeDown bool
 	counted   bool     // the event's write is in the session already
 	seen      Seen     // the latest answer
@@ -108,7 +109,9 @@ func (s *site) raise(ctx context.Context, name string, severity rule.Severity, f
 	if e := s.rec.Model.OwnerOf(file); e != nil && file != "" {
 		a.Element = e.ID
 	}
-	s.alerts = append(s.alerts, a)
+	if s.alerts = append(s.alerts, a); action == alert.Blocked && file != "" {
+		s.blocked = append(s.blocked, file)
+	}
 	return a
 }
 
