@@ -84,9 +84,9 @@ func (x Export) attributes() object {
 		observation + "type": string(x.ItsKind()), observation + "input": x.Input, observation + "output": x.Output,
 	}
 	for name, value := range x.Attributes {
-		values[observation+"metadata."+name] = value
+		values[observation+"metadata."+name] = quoted(value)
 	}
-	values[observation+"metadata.layer"] = string(x.Layer)
+	values[observation+"metadata.layer"] = quoted(string(x.Layer))
 	if x.Root {
 		values["langfuse.trace.name"], values["langfuse.internal.is_app_root"] = x.Name, true
 	}
@@ -100,6 +100,9 @@ func (x Export) attributes() object {
 	}
 	return values
 }
+
+// quoted gives metadata as JSON, as Langfuse's SDK does, so that a text of digits stays a text.
+func quoted(s string) string { return written(&s) }
 
 // keyValues lists attributes by name, without the empty ones.
 func keyValues(values object) (list []object) {
