@@ -66,7 +66,8 @@ func (s suite) run(ctx context.Context, out io.Writer) (err error) {
 	}
 	defer stop()
 	user := user{abumi: abumi, dir: filepath.Join(s.work, "shop"), env: []string{
-		"ABUMI_HOME=" + filepath.Join(s.work, "home"), "ABUMI_LLM_URL=" + url + "/v1", "ABUMI_LLM_MODEL=local", "ABUMI_LLM_KEY=", "ABUMI_API_URL=", "ABUMI_DATABASE_URL=",
+		"ABUMI_HOME=" + filepath.Join(s.work, "home"), "ABUMI_LLM_URL=" + url + "/v1", "ABUMI_LLM_MODEL=local",
+		"ABUMI_LLM_TIMEOUT=30m", "ABUMI_LLM_KEY=", "ABUMI_API_URL=", "ABUMI_DATABASE_URL=",
 	}}
 	if err := user.start(ctx); err != nil {
 		return err
