@@ -61,7 +61,7 @@ func TestAnotherReplicaTakesARunOver(t *testing.T) {
 	admin("project", "add", c.Root, "--branch", "main")
 	var key struct{ Key string }
 	made := admin("key", "create", "--scope", "admin", "--json")
-	if err := json.NewDecoder(strings.NewReader(made[strings.Index(made, "{"):])).Decode(&key); err != nil {
+	if err := json.NewDecoder(strings.NewReader(strings.TrimLeftFunc(made, func(r rune) bool { return r != '{' }))).Decode(&key); err != nil {
 		t.Fatal(made)
 	}
 	first, url := c.replica(database)

@@ -92,8 +92,8 @@ func (f filler) fill(v reflect.Value, depth int) {
 			f.fill(v.Index(i), depth+1)
 		}
 	case v.Kind() == reflect.Struct:
-		for i := range v.NumField() {
-			f.fill(v.Field(i), depth+1)
+		for _, field := range v.Fields() {
+			f.fill(field, depth+1)
 		}
 	}
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"abumi/internal/base/jsonshape"
+
 	"abumi/internal/domain/access"
 )
 
@@ -116,7 +118,7 @@ func (t Typed[In, Out]) Run(ctx context.Context, call *Call, in In) (Out, error)
 func (t Typed[In, Out]) Operation() Operation {
 	input := sync.OnceValue(inputSchema[In])
 	validator := sync.OnceValues(func() (*jsonschema.Resolved, error) { return input().Resolve(nil) })
-	return Operation{Spec: t.spec, Input: input, Output: sync.OnceValue(SchemaOf[Out]),
+	return Operation{Spec: t.spec, Input: input, Output: sync.OnceValue(jsonshape.For[Out]),
 		Invoke: func(ctx context.Context, call *Call, arguments []byte) (Result, error) {
 			ctx = receive(ctx, t.spec, call)
 			schema, err := validator()

@@ -77,11 +77,11 @@ func TestAKeyFollowsNoRedirect(t *testing.T) {
 
 func TestAddress(t *testing.T) {
 	for given, want := range map[string]string{
-		" HTTPS://Abumi.Example.com:443/ ": "https://abumi.example.com", "abumi.example.com/team/api/v1/": "https://abumi.example.com/team",
+		"HTTPS://Abumi.Example.com:443/": "https://abumi.example.com", "abumi.example.com/team/api/v1/": "https://abumi.example.com/team",
 		"localhost:7420": "http://localhost:7420", "[::1]:7420": "http://[::1]:7420",
 		"https://ann:secret@example.com": "", "https://example.com/?key=secret": "", "ftp://example.com": "", "": "", "abumi_secret": "",
 	} {
-		if got, err := remote.Address(given); got != want || (err != nil) != (want == "") || err != nil && strings.Contains(err.Error(), "secret") {
+		if got, err := remote.Address(" " + given + " "); got != want || (err != nil) != (want == "") || err != nil && strings.Contains(err.Error(), "secret") {
 			t.Errorf("%q: %q, %v", given, got, err)
 		}
 	}

@@ -88,7 +88,7 @@ func TestMistakes(t *testing.T) {
 		"":                             `no producer`,
 		members:                        `has no "steps"`,
 		step("review: writer"):         "notes.yaml:6:46: writer would review its own work",
-		step("review: chekcer"):        `did you mean "checker"`,
+		step("review: checkr"):         `did you mean "checker"`,
 		step("needs: [a]"):             "goes round in a circle",
 		step("phase: one"):             `no phase is called "one"`,
 		step("gate: {check: C}"):       "nothing says how to check",

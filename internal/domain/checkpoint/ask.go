@@ -103,7 +103,7 @@ func (c *Post) petition(action policy.Action, verdict policy.Verdict) Petition {
 			lines = append(lines, label+": "+joined)
 		}
 	}
-	add("Rule", verdict.Ruling.String())
+	add("Rule", verdict.String())
 	add("Tool", action.Tool)
 	add("Command", action.Command)
 	add("Reads", action.Reads...)

@@ -146,11 +146,12 @@ func (x Explanation) Markdown() string {
 		page.Paragraph("The text crosses as " + text.Quote(x.Text))
 	}
 	page.List("Layers", text.Strings(x.Layers))
-	table := "| Checkpoint | Check | Owner |\n|---|---|---|\n"
+	var table strings.Builder
+	table.WriteString("| Checkpoint | Check | Owner |\n|---|---|---|\n")
 	for _, d := range x.Checks {
-		table += fmt.Sprintf("| %s | %s | %s |\n", d.Checkpoint, d.Check, d.Owner)
+		fmt.Fprintf(&table, "| %s | %s | %s |\n", d.Checkpoint, d.Check, d.Owner)
 	}
-	page.Append(table)
+	page.Append(table.String())
 	return page.String()
 }
 

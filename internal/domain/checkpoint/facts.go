@@ -108,12 +108,12 @@ func absolute(dir, path string) string {
 
 // names returns a path as rules write it. One that leads through a link has both its names.
 func (c *Post) names(path string) []string {
-	real := c.name(project.RealPath(path))
+	resolved := c.name(project.RealPath(path))
 	// A link above the project, as from /tmp on macOS, makes no other file of it.
-	if written := c.name(path); written != real && (filepath.IsLocal(written) && written[0] != '~' || real[0] == '~' || !filepath.IsLocal(real)) {
-		return []string{written, real}
+	if written := c.name(path); written != resolved && (filepath.IsLocal(written) && written[0] != '~' || resolved[0] == '~' || !filepath.IsLocal(resolved)) {
+		return []string{written, resolved}
 	}
-	return []string{real}
+	return []string{resolved}
 }
 
 func (c *Post) name(path string) string {

@@ -21,11 +21,11 @@ func (c *Post) inFolder(r client.Read) (files []string) {
 	if r.Path = cmp.Or(r.Path, c.project.Root); len(globs) == 0 || !isDir(r.Path) {
 		return nil
 	}
-	real := project.RealPath(r.Path)
-	dir, within := inside(c.project.Root, real)
+	resolved := project.RealPath(r.Path)
+	dir, within := inside(c.project.Root, resolved)
 	if !within {
-		files = namedOutside(globs, strings.ToLower(c.name(real)))
-		if _, above := inside(real, c.project.Root); !above {
+		files = namedOutside(globs, strings.ToLower(c.name(resolved)))
+		if _, above := inside(resolved, c.project.Root); !above {
 			return files
 		}
 		dir = "."

@@ -33,7 +33,11 @@ func load(p *project.Project, own *policy.Layer) *layers {
 	if home, err := p.Home(); err == nil {
 		// Not through the cache: the settings may hold keys.
 		l.settings, mistakes = settings.Read(home, func(file string, data []byte, out any, mistakes *diag.List) bool {
-			return yamlfile.Decode(file, data, out, mistakes) || salvage(file, data, out)
+			read := yamlfile.Decode(file, data, out, mistakes)
+			if !read {
+				salvage(file, data, out)
+			}
+			return read
 		})
 	}
 	origin := policy.User
@@ -89,12 +93,12 @@ func policyFile(p *project.Project, mistakes *diag.List) string {
 }
 
 // salvage decodes a file that is not YAML without the entries that spoil it, so that one
-// slip does not switch off every rule. It always reports that the file could not be read.
-func salvage(file string, data []byte, out any) bool {
+// slip does not switch off every rule.
+func salvage(file string, data []byte, out any) {
 	const mostLines = 2000
 	lines := slices.Collect(bytes.Lines(text.Decode(data)))
 	if len(lines) > mostLines {
-		return false
+		return
 	}
 	var kept []byte
 	for _, entry := range entries(lines) {
@@ -105,7 +109,6 @@ func salvage(file string, data []byte, out any) bool {
 		kept = append(kept, entry...)
 	}
 	yamlfile.Decode(file, kept, out, new(diag.List))
-	return false
 }
 
 // entries groups lines so that each rule is one group, and any other line is its own.

@@ -62,11 +62,11 @@ func unmatched(m, other *model.Model) []*model.Element {
 
 func same(a, b *model.Element) bool {
 	facts := func(e *model.Element) string {
-		s := fmt.Sprintf("%q", []any{e.Kind, e.Name, e.Description, e.Technology, e.Owners, e.Tags, e.Code})
+		all := []any{e.Kind, e.Name, e.Description, e.Technology, e.Owners, e.Tags, e.Code}
 		for _, use := range e.Uses {
-			s += fmt.Sprintf("%q", []string{use.To, use.Description, use.Technology})
+			all = append(all, use.To, use.Description, use.Technology)
 		}
-		return s
+		return fmt.Sprintf("%q", all)
 	}
 	return b != nil && facts(a) == facts(b)
 }

@@ -93,13 +93,13 @@ func (l *Link) shape() Shape {
 	}
 	arrow := fmt.Sprintf("M%s %sl-4 %sh8z", number(tip.x), number(tip.y), number(back))
 	tip.y += back
-	line := fmt.Sprintf("M%s %s", number(route[0].x), number(route[0].y))
+	line := fmt.Appendf(nil, "M%s %s", number(route[0].x), number(route[0].y))
 	for i, p := range route[1:] {
 		if from := route[i]; from.x == p.x {
-			line += "V" + number(p.y)
+			line = fmt.Appendf(line, "V%s", number(p.y))
 		} else {
 			middle := number((from.y + p.y) / 2)
-			line += fmt.Sprintf("C%s %s %s %[2]s %[3]s %s", number(from.x), middle, number(p.x), number(p.y))
+			line = fmt.Appendf(line, "C%s %s %s %[2]s %[3]s %s", number(from.x), middle, number(p.x), number(p.y))
 		}
 	}
 	s := Shape{
@@ -107,7 +107,7 @@ func (l *Link) shape() Shape {
 		Title: strings.Join(present(l.from.Title+" uses "+l.to.Title, l.Description, when(l.Imports > 0, text.Count(l.Imports, "import")),
 			when(l.Violations > 0, text.Count(l.Violations, "violation")), string(l.Change)), ". "),
 		Marks: []Mark{
-			{Tag: "path", Attributes: map[string]string{"class": "line", "d": line, "stroke-width": number(min(2.6, 0.9+l.weight()/5))}},
+			{Tag: "path", Attributes: map[string]string{"class": "line", "d": string(line), "stroke-width": number(min(2.6, 0.9+l.weight()/5))}},
 			{Tag: "path", Attributes: map[string]string{"class": "arrow", "d": arrow}},
 		},
 	}

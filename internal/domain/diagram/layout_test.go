@@ -45,6 +45,17 @@ func overlap(a, b Rect) bool {
 	return a.X+slack < b.X+b.Width && b.X+slack < a.X+a.Width && a.Y+slack < b.Y+b.Height && b.Y+slack < a.Y+a.Height
 }
 
+// crosses goes by the rectangle that the ends of each stretch span, which its curve stays within.
+func crosses(l *Link, r Rect) bool {
+	for i, p := range l.route[1:] {
+		from := l.route[i]
+		if p.y < from.y || overlap(Rect{min(from.x, p.x) - 1, from.y, max(from.x, p.x) - min(from.x, p.x) + 2, p.y - from.y}, r) {
+			return true
+		}
+	}
+	return false
+}
+
 // faults returns what a reader would find wrong with a view.
 func faults(v *View) (found []string) {
 	things := map[string]Rect{}
@@ -76,12 +87,8 @@ func faults(v *View) (found []string) {
 			}
 		}
 		for _, l := range v.Links {
-			// A curve stays within the rectangle that its ends span.
-			for i, p := range l.route[1:] {
-				from := l.route[i]
-				if span := (Rect{min(from.x, p.x) - 1, from.y, max(from.x, p.x) - min(from.x, p.x) + 2, p.y - from.y}); p.y < from.y || overlap(span, r) && name != l.From+" to "+l.To {
-					found = append(found, l.From+" to "+l.To+" crosses "+name)
-				}
+			if name != l.From+" to "+l.To && crosses(l, r) {
+				found = append(found, l.From+" to "+l.To+" crosses "+name)
 			}
 		}
 	}

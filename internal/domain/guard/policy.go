@@ -115,11 +115,11 @@ func (g *Guard) enforce(ctx context.Context, p *project.Project, post *checkpoin
 	}
 	switch {
 	case verdict.Effect == policy.Ask && g.event.CanAsk:
-		g.say(&g.asks, verdict.Ruling.String())
+		g.say(&g.asks, verdict.String())
 		return
 	case verdict.Effect == policy.Ask:
 		// The refusal stands if the store takes too long, and is taken back if a person has allowed the action.
-		pending := "this was not run: a person must allow it first, by " + verdict.Ruling.String()
+		pending := "this was not run: a person must allow it first, by " + verdict.String()
 		g.say(&g.denials, pending)
 		err := post.Enforce(ctx, action, verdict)
 		if waiting, ok := errors.AsType[*question.Waiting](err); ok {
@@ -134,7 +134,7 @@ func (g *Guard) enforce(ctx context.Context, p *project.Project, post *checkpoin
 		}
 		g.say(&g.denials, "this was "+err.Error())
 	case verdict.Effect == policy.Deny:
-		g.say(&g.denials, "this was refused by "+verdict.Ruling.String()+"\n"+advice(verdict, action))
+		g.say(&g.denials, "this was refused by "+verdict.String()+"\n"+advice(verdict, action))
 	default:
 		return
 	}

@@ -18,7 +18,9 @@ type Verdicts struct {
 }
 
 // Markdown says how many rules are broken.
-func (v Verdicts) Markdown() string { return text.Count(len(v.Rules), "rule") + " with findings or a baseline." }
+func (v Verdicts) Markdown() string {
+	return text.Count(len(v.Rules), "rule") + " with findings or a baseline."
+}
 
 // Verdict is one rule's findings and baseline. The lists hold the first 100.
 type Verdict struct {
@@ -64,12 +66,12 @@ func Judge(ctx context.Context, p *project.Project) (Verdicts, error) {
 	return all, nil
 }
 
-func (all Verdicts) excuse(keys []baseline.Key, fixed bool) {
+func (v Verdicts) excuse(keys []baseline.Key, fixed bool) {
 	for _, k := range keys {
-		v := all.Rules[k.Rule]
-		if v.BaselineCount++; v.BaselineCount <= mostPerRule {
-			v.Baseline = append(v.Baseline, Excused{k.Where, k.Subject, fixed})
+		one := v.Rules[k.Rule]
+		if one.BaselineCount++; one.BaselineCount <= mostPerRule {
+			one.Baseline = append(one.Baseline, Excused{k.Where, k.Subject, fixed})
 		}
-		all.Rules[k.Rule] = v
+		v.Rules[k.Rule] = one
 	}
 }

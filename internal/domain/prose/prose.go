@@ -45,7 +45,7 @@ func Parse(source string, inside func(path string) Target) []Node {
 		return Plain(source)
 	}
 	b := builder{source: []byte(source), inside: inside}
-	extensions := parser.WithExtensions(extension.TableParser, extension.StrikethroughParser, extension.LinkifyParser)
+	extensions := parser.WithExtensions(extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewLinkifyParser())
 	b.children(parser.New(extensions).Parse(b.source), 0)
 	b.flush()
 	return b.nodes

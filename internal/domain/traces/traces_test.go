@@ -22,8 +22,8 @@ type world struct {
 	t *testing.T
 }
 
-func onBoth(t *testing.T, archive string, test func(*testing.T, world)) {
-	projecttest.OnBoth(t, projecttest.Shop+archive, func(t *testing.T, f *projecttest.Fixture) { test(t, world{f, t}) })
+func onBoth(t *testing.T, test func(*testing.T, world)) {
+	projecttest.OnBoth(t, projecttest.Shop, func(t *testing.T, f *projecttest.Fixture) { test(t, world{f, t}) })
 }
 
 func newWorld(t *testing.T, archive string) world {
@@ -115,7 +115,7 @@ func (w world) settings(content string) {
 }
 
 func TestCallsFindTheirSession(t *testing.T) {
-	onBoth(t, "", func(t *testing.T, w world) {
+	onBoth(t, func(t *testing.T, w world) {
 		talk := Place{Owner: "talk"}
 		w.call("stale", talk, "")
 		w.Advance(time.Hour)
@@ -147,7 +147,7 @@ func TestCallsFindTheirSession(t *testing.T) {
 }
 
 func TestAnAnswerDaysLaterFromAnotherProcess(t *testing.T) {
-	onBoth(t, "", func(t *testing.T, w world) {
+	onBoth(t, func(t *testing.T, w world) {
 		ask := func(ctx context.Context) {
 			trace.Await(ctx, trace.Dispatch, "run notes", "r_1", "write the notes")
 			trace.Await(ctx, trace.Person, "question", "q_1", "May I?")
@@ -270,7 +270,7 @@ func TestATornLineLosesOnlyItself(t *testing.T) {
 }
 
 func TestErase(t *testing.T) {
-	onBoth(t, "", func(t *testing.T, w world) {
+	onBoth(t, func(t *testing.T, w world) {
 		const fact = "The \"nightly\" job locks the orders table."
 		say := func(input any) {
 			w.record("r_1", func(ctx context.Context) {
@@ -291,7 +291,7 @@ func TestErase(t *testing.T) {
 }
 
 func TestRetention(t *testing.T) {
-	onBoth(t, "", func(t *testing.T, w world) {
+	onBoth(t, func(t *testing.T, w world) {
 		w.settings("traces: {keepDays: 2, maxMegabytes: 1}")
 		w.call("old", Place{Subject: "r_old"}, "")
 		w.Advance(47 * time.Hour)

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"abumi/internal/adapter/wire"
+	"abumi/internal/base/jsonshape"
 	"abumi/internal/base/version"
 	"abumi/internal/op"
 )
@@ -44,7 +45,7 @@ func describeAPI() object {
 				"project": parameter("header", wire.ProjectHeader, "Names the project, as projectId does."),
 				"repeat":  parameter("header", wire.RepeatHeader, "A random name for the call, so that sending it again has one effect."),
 			},
-			"responses": object{"failure": object{"description": "What went wrong, and the way out.", "content": inJSON(op.SchemaOf[wire.Failure]())}},
+			"responses": object{"failure": object{"description": "What went wrong, and the way out.", "content": inJSON(jsonshape.For[wire.Failure]())}},
 		},
 	}
 }

@@ -18,7 +18,7 @@ import (
 // listen opens the stream of events, and reads the first.
 func listen(t *testing.T, s *httpapitest.Server, key string) *bufio.Scanner {
 	t.Helper()
-	request, _ := http.NewRequestWithContext(t.Context(), "GET", s.URL+"/api/v1/events?projectId=shop", nil)
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, s.URL+"/api/v1/events?projectId=shop", nil)
 	request.Header.Set("X-API-Key", key)
 	response, err := http.DefaultClient.Do(request) //nolint:bodyclose // the end of the test's context closes it
 	if err != nil {

@@ -30,7 +30,7 @@ func TestTLS(t *testing.T) {
 	f := projecttest.New(t, shop("shop"))
 	s := httpapitest.StartWith(t, f.Host, op.ServerOptions{Dir: f.Root, TLSCert: file, TLSKey: file})
 
-	request, _ := http.NewRequestWithContext(t.Context(), "POST", s.URL+"/auth/session", strings.NewReader(`{"key": "`+s.Key(op.Read, "ann")+`"}`))
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, s.URL+"/auth/session", strings.NewReader(`{"key": "`+s.Key(op.Read, "ann")+`"}`))
 	request.Host = "example.com"
 	response, err := lender.Client().Do(request)
 	if err != nil {

@@ -19,7 +19,7 @@ func (c *conductor) apply(ctx context.Context, m *move) error {
 	}
 	if m.err != nil {
 		c.fail(fmt.Errorf("%s stopped at the stage %s: %w", m.title(), c.state.Lanes[m.index].Stage, m.err))
-		return nil
+		return nil //nolint:nilerr // the failure is now the run's state
 	}
 	if err := c.pose(ctx, m); err != nil {
 		return err

@@ -68,7 +68,7 @@ func (m *move) play(ctx context.Context) {
 	began := time.Now()
 	ctx, done := traces.Record(ctx, m.p, m.run.ID)
 	defer done()
-	ctx, span := trace.Await(ctx, m.layer(), m.lane.Name()+": "+string(m.lane.Stage), m.key, m.lane.Step.String())
+	ctx, span := trace.Await(ctx, m.layer(), m.lane.Name()+": "+string(m.lane.Stage), m.key, m.lane.String())
 	m.err = m.engine.Run(m.key, func(journal *durable.Journal) (err error) {
 		defer func() { // a server must not die of one run, and again at each takeover
 			if crash := recover(); crash != nil {
@@ -88,7 +88,7 @@ func (m *move) play(ctx context.Context) {
 	m.lane.Cost.Add(m.spent)
 	m.lane.Cost.Seconds += time.Since(began).Seconds()
 	if m.err == nil { // or else a later attempt ends it
-		span.End(m.lane.Step.String(), nil)
+		span.End(m.lane.String(), nil)
 	}
 }
 

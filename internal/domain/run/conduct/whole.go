@@ -25,7 +25,7 @@ func (m *move) inspect(ctx context.Context) error {
 		m.say(run.Message, inspector.Name, "Review of the whole (loop C)", words(outcome))
 		l.Trouble = &run.Trouble{Cause: run.Unreadable, From: run.Deciding, Title: "The verdict of " + inspector.Name + " on the whole cannot be read, so the work has not passed.",
 			Views: []string{inspector.Name + ": " + words(outcome)}}
-		return nil
+		return nil //nolint:nilerr // a person is asked instead
 	}
 	remarks := m.publish(inspector.Name, "Review of the whole (loop C)", c)
 	l.Remarks = append(l.Remarks, remarks...)

@@ -57,14 +57,14 @@ const maxPack = 100 << 20
 
 // Pack returns what a repository that has the known commits lacks of tip.
 func (g Git) Pack(ctx context.Context, tip string, known ...string) ([]byte, error) {
-	revisions := tip + "\n"
+	revisions := []byte(tip + "\n")
 	for _, commit := range known {
 		if commit != "" {
-			revisions += "^" + commit + "\n"
+			revisions = append(revisions, "^"+commit+"\n"...)
 		}
 	}
 	out := capped{limit: maxPack}
-	err := g.stream(ctx, []byte(revisions), &out, "pack-objects", "--quiet", "--revs", "--stdout")
+	err := g.stream(ctx, revisions, &out, "pack-objects", "--quiet", "--revs", "--stdout")
 	if out.over {
 		return nil, fault.Invalid.Errorf("the commit %.12s adds more than %d MB: take what was generated out of it and ignore it, in %s", tip, maxPack>>20, g.Root)
 	}
