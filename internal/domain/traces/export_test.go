@@ -33,7 +33,7 @@ func (w world) send(all bool) error {
 }
 
 func TestACollectorThatWasDownGetsEachSpanOnce(t *testing.T) {
-	onBoth(t, "", func(t *testing.T, w world) {
+	onBoth(t, func(t *testing.T, w world) {
 		c := w.collector()
 		w.call("briefing", Place{Owner: "talk"}, "")
 		if w.check(w.send(false)); len(c.Spans()) > 0 {
