@@ -127,7 +127,7 @@ func (c *crew) merged(calls map[string]int) {
 	if got := c.Git("show", "main:first.md", "main:second.md"); got != "first\nsecond" {
 		c.t.Errorf("main holds %q", got)
 	}
-	if got := c.Git("log", "--format=%s", "main"); got != "second: Write\nfirst: Write\nStart" {
+	if got := c.Git("log", "--format=%s", "main"); got != "Do the step second of the team crew\nDo the step first of the team crew\nStart" {
 		c.t.Errorf("the commits are\n%s", got)
 	}
 	c.mu.Lock()
@@ -204,18 +204,27 @@ func TestOnlyTheCallInFlightIsRepeatedAndANewExecutableGoesOn(t *testing.T) {
 		t.Errorf("it does not end with the diff and the gates:\n%s", out)
 	}
 
-	// Its hash differs, which is all that DBOS knows of an executable. And no journal is left, as after a restore.
+	// Its hash differs, which is all that DBOS knows of an executable. It finds nothing but a backup.
 	old, _ := exec.LookPath("abumi")
 	data, err := os.ReadFile(old)
 	if err != nil {
 		t.Fatal(err)
 	}
 	newer := filepath.Join(t.TempDir(), "abumi")
-	install := exec.Command("sh", "-c", `cat >"$0" && chmod +x "$0" && rm "$1"/abumi.db-journals*`, newer, c.Env["ABUMI_HOME"])
+	install := exec.Command("sh", "-c", `cat >"$0" && chmod +x "$0"`, newer)
 	install.Stdin = bytes.NewReader(append(data, "newer"...))
 	if out, err := install.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
+	backup := filepath.Join(t.TempDir(), "backup")
+	c.must(0, newer, "backup", backup)
+	files, _ := filepath.Glob(filepath.Join(c.Env["ABUMI_HOME"], "abumi.db*"))
+	for _, lost := range append(files, filepath.Join(c.Env["ABUMI_HOME"], "runs")) {
+		if err := os.RemoveAll(lost); err != nil {
+			t.Fatal(err)
+		}
+	}
+	c.must(0, newer, "restore", backup)
 	c.must(0, newer, "runs", "answer", id, "approve")
 	c.merged(crewCalls(2))
 }

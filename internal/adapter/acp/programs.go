@@ -1,6 +1,8 @@
 // Package acp drives a coding agent over the Agent Client Protocol.
 package acp
 
+import "abumi/internal/base/fault"
+
 // Program is how one coding agent is started so that it asks before it writes or runs anything.
 type Program struct {
 	Title   string
@@ -9,6 +11,11 @@ type Program struct {
 	Env     []string
 	Mode    string         // the session's mode, where the user's own settings could choose a laxer one
 	Options map[string]any // for a new session, in the agent's own terms
+}
+
+// Missing is the error of a program that is not installed.
+func (p Program) Missing() error {
+	return fault.NotFound.Errorf("%s needs the program %s: run `npm install -g %s`, or give its command under agents in settings.yaml", p.Title, p.Command[0], p.Package)
 }
 
 // Named returns the program of a team's runner.

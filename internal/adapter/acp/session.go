@@ -61,8 +61,7 @@ func Start(ctx context.Context, program Program, setting Setting) (*Session, err
 	cmd.Dir, cmd.Env, cmd.Stderr = setting.Dir, slices.Concat(setting.Env, program.Env), &s.log
 	group, in, out, err := process.Converse(cmd)
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.NotFound.Errorf("%s needs the program %s: run `npm install -g %s`, or give its command under agents in settings.yaml",
-			program.Title, program.Command[0], program.Package)
+		return nil, program.Missing()
 	}
 	if err != nil {
 		return nil, fault.Unavailable.Errorf("start %s: %w", program.Title, err)

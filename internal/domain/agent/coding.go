@@ -166,17 +166,9 @@ func (c *shift) answersAgain() bool {
 }
 
 func (c *shift) start(ctx context.Context, loan *mcptools.Loan) (*acp.Session, error) {
-	program, known := acp.Named(string(c.Agent.Runner))
-	if !known {
-		return nil, fault.Invalid.Errorf("no runner is called %q", c.Agent.Runner)
-	}
-	all, err := loadSettings(c.Project)
+	program, endpoint, err := programOf(c.Project, c.Agent.Runner)
 	if err != nil {
 		return nil, err
-	}
-	endpoint, _ := endpointIn(all.Agents, string(c.Agent.Runner))
-	if len(endpoint.Command) > 0 {
-		program.Command = endpoint.Command
 	}
 	env := environmentFor(c.Project, endpoint)
 	if parent := trace.Parent(ctx); parent != "" {

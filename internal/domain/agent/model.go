@@ -191,7 +191,7 @@ func (d *dialogue) act(ctx context.Context, calls []llm.ToolCall) error {
 			return errStopped
 		}
 		if d.failures++; !result.Failed {
-			d.failures = 0
+			d.failures, d.out.Files.Written = 0, append(d.out.Files.Written, result.Wrote...)
 		}
 		d.noteSources(result.Sources)
 		d.messages = append(d.messages, llm.Message{Role: llm.ToolResult, CallID: call.ID, Content: result.Text})

@@ -13,6 +13,7 @@ import (
 	"abumi/internal/base/text"
 	"abumi/internal/base/yamlfile"
 	"abumi/internal/core/policy"
+	"abumi/internal/domain/project"
 	"abumi/internal/domain/settings"
 )
 
@@ -47,14 +48,22 @@ func (s *sitting) serverTools(ctx context.Context) ([]tool, error) {
 	return tools, nil
 }
 
-func (s *sitting) connect(ctx context.Context, name string) (*toolServer, error) {
-	all, err := loadSettings(s.Project)
+func serverNamed(p *project.Project, name string) (settings.Endpoint, error) {
+	all, err := loadSettings(p)
 	if err != nil {
-		return nil, err
+		return settings.Endpoint{}, err
 	}
 	endpoint, found := endpointIn(all.ToolServers, name)
 	if !found {
-		return nil, fault.NotFound.Errorf("no tool server is called %q: add it under toolServers in settings.yaml", name)
+		err = fault.NotFound.Errorf("no tool server is called %q: add it under toolServers in settings.yaml", name)
+	}
+	return endpoint, err
+}
+
+func (s *sitting) connect(ctx context.Context, name string) (*toolServer, error) {
+	endpoint, err := serverNamed(s.Project, name)
+	if err != nil {
+		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, usualSeconds*time.Second)
 	defer cancel()

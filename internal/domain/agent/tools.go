@@ -44,6 +44,7 @@ type output struct {
 type used struct {
 	Text       string      `json:"text"`
 	Sources    []string    `json:"sources,omitempty"`
+	Wrote      []string    `json:"wrote,omitempty"`
 	Failed     bool        `json:"failed,omitempty"`
 	Escalation *Escalation `json:"escalation,omitempty"`
 }
@@ -142,7 +143,7 @@ func (s *sitting) present(out output) used {
 	if out.data != "" {
 		shown = paragraphs(shown, asData(bounded(s.veil.mask(out.data), mostShown)))
 	}
-	return used{Text: shown, Sources: out.sources, Failed: out.failed, Escalation: out.escalation}
+	return used{Text: shown, Sources: out.sources, Wrote: out.wrote, Failed: out.failed, Escalation: out.escalation}
 }
 
 // bounded leaves out the middle of a long text.

@@ -15,6 +15,7 @@ import (
 type Changes struct {
 	Base    string   // the git tree of HEAD when the turn began
 	Patches [][]byte // in order
+	Written []string // by the file tools, from the project's root: they are work even where git ignores them
 }
 
 func (c *Changes) add(base string, patch []byte) {

@@ -2,6 +2,7 @@
 package alert
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/cachefile"
+	"abumi/internal/domain/phase"
 	"abumi/internal/domain/project"
 )
 
@@ -63,7 +65,7 @@ func Save(ctx context.Context, p *project.Project, alerts []Alert) error {
 	return nil
 }
 
-// Store writes the batch to the project's own store.
+// Store writes the batch to the project's own store. A new alert that names no phase gets that of the run, or of the project.
 func (b Batch) Store(ctx context.Context, p *project.Project) error {
 	if len(b.Alerts) == 0 {
 		return nil
@@ -72,8 +74,10 @@ func (b Batch) Store(ctx context.Context, p *project.Project) error {
 	if err != nil {
 		return err
 	}
+	now, _ := phase.Get(ctx, p, phase.RunOf(ctx)) // an alert without its phase is better than none
 	return db.Write(ctx, func(ctx context.Context) error {
 		for _, a := range b.Alerts {
+			a.Phase = cmp.Or(a.Phase, now.Phase)
 			if p.Guest != nil {
 				a = a.tidied(p)
 			}

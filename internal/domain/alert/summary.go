@@ -73,11 +73,14 @@ func Summarize(ctx context.Context, p *project.Project, month string) (Summary, 
 	if err != nil {
 		return s, fault.Invalid.Errorf("%q is not a month: write it as %s", text.Clip(month, 40), p.Now().Format(monthLayout))
 	}
-	rec, err := p.RequireRecord()
+	alerts, err := Between(ctx, p, start, start.AddDate(0, 1, 0))
 	if err != nil {
 		return s, err
 	}
-	alerts, err := Between(ctx, p, start, start.AddDate(0, 1, 0))
+	rec, err := p.RequireRecord()
+	if len(alerts) > 0 { // a team's gates raise them without a record
+		rec, err = p.Record()
+	}
 	if err != nil {
 		return s, err
 	}

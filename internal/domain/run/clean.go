@@ -2,7 +2,9 @@ package run
 
 import (
 	"context"
+	"time"
 
+	"abumi/internal/adapter/store"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/run/worktree"
@@ -57,6 +59,29 @@ func (s *State) Tidy(ctx context.Context, p *project.Project, c *Cleaned) error 
 		}
 	}
 	return nil
+}
+
+// Prune drops up to limit runs that ended before a time, and counts them. It touches no
+// branch, and leaves a run whose commits are not merged, since the store may have the only copy.
+func Prune(ctx context.Context, db store.Project, before time.Time, limit int) (n int64, err error) {
+	err = db.Write(ctx, func(ctx context.Context) error {
+		ids, err := store.Collect(ctx, db.Store, store.Column[string], `
+			SELECT id FROM runs WHERE project = $1 AND beat_at < $2
+			AND (status = $3 OR status IN ($4, $5) AND NOT EXISTS (SELECT 1 FROM run_packs WHERE run = runs.id)) LIMIT $6`,
+			db.ID, before.UnixMilli(), Done, Rejected, Cancelled, limit)
+		if n = int64(len(ids)); n == 0 {
+			return err
+		}
+		for _, id := range ids {
+			for _, rows := range []string{`run_entries WHERE run`, `run_packs WHERE run`, `questions WHERE run`, `phases WHERE run`, `runs WHERE id`} {
+				if _, err := db.Exec(ctx, `DELETE FROM `+rows+` = $1 AND project = $2`, id, db.ID); err != nil {
+					return err
+				}
+			}
+		}
+		return db.Announce(ctx, store.Runs, "")
+	})
+	return n, err
 }
 
 // Markdown words the clean-up.

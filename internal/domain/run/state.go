@@ -52,6 +52,9 @@ type Lane struct {
 	Vetoed    bool `json:"vetoed,omitempty"`    // its peer's last review had a BLOCK
 	Stopped   bool `json:"stopped,omitempty"`   // its last turn, gate or merge was cut short
 
+	Announced string `json:"announced,omitempty"` // the last question that the webhooks were told of
+	Left      string `json:"left,omitempty"`      // the git tree of its worktree, as a failure left it
+
 	Trouble *Trouble      `json:"trouble,omitempty"`
 	Asked   Asked         `json:"asked,omitempty"`
 	Alerts  []alert.Alert `json:"alerts,omitempty"` // not yet resolved

@@ -140,9 +140,9 @@ func (s *State) Diff(ctx context.Context, p *project.Project) (*Diff, error) {
 	return s.Between(ctx, p, s.Base, commit)
 }
 
-// Between returns the run's work between two commits.
-func (s *State) Between(ctx context.Context, p *project.Project, from, to string) (d *Diff, err error) {
-	g, own := worktree.Of(p.Git), worktree.Literally(",exclude", s.Carried...)
+// Between returns the run's work between two commits, without some files.
+func (s *State) Between(ctx context.Context, p *project.Project, from, to string, without ...string) (d *Diff, err error) {
+	g, own := worktree.Of(p.Git), worktree.Literally(",exclude", slices.Concat(s.Carried, without)...)
 	d = &Diff{Base: from, Commit: to}
 	if d.Files, err = g.Changed(ctx, from, to, own...); err == nil {
 		d.Patch, d.Cut, err = g.Patch(ctx, from, to, maxPatch, own...)

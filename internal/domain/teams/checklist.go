@@ -12,6 +12,8 @@ import (
 	"abumi/internal/core/policy"
 	"abumi/internal/core/record"
 	"abumi/internal/core/team"
+	"abumi/internal/domain/agent"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/phase"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/shell"
@@ -39,6 +41,7 @@ func checklist() []point {
 		{"Each tool has a contract, and says what it must not read", design.contracts},
 		{"The end of each phase is kept", design.phases},
 		{"Each phase gives only its own documents", design.documents},
+		{"A run can start here, and policy lets its gates run", design.runnable},
 	}
 }
 
@@ -136,16 +139,6 @@ func (d design) summary() {
 	if m := d.model(); m != nil && len(m.Elements()) == 0 {
 		d.Advice.Add(d.top(), "the project has no model, so the guard has nothing to count or tighten", "run `abumi init`")
 	}
-	ways := map[string]string{}
-	for _, step := range d.Steps {
-		for _, check := range step.Gate {
-			way := fmt.Sprint(check.Run, check.Conformance, check.Judge, check.Person)
-			if other, seen := ways[check.Check]; seen && other != way {
-				d.Advice.Add(check.At, "two different checks are called "+text.Quote(check.Check)+", and would be counted as one", "rename one")
-			}
-			ways[check.Check] = way
-		}
-	}
 }
 
 func (d design) contracts() {
@@ -187,5 +180,25 @@ func (d design) shelf(name yamlfile.Word, patterns []yamlfile.Word) {
 	}
 	if len(shelf.TooLong) > 0 {
 		d.Problems.Add(name.At, fmt.Sprintf("%s has more than %d KB, which leaves out %s", name.Text, phase.MaxText>>10, text.Some(shelf.TooLong, 3)), "name sections, as FILE#Heading")
+	}
+}
+
+// runnable only advises on what this machine lacks, since the team may be meant for another.
+func (d design) runnable() {
+	told := map[string]bool{}
+	for i := range d.Agents {
+		a := &d.Agents[i].Value
+		if err := agent.Ready(d.project, d.Team, a); err != nil && !told[err.Error()] {
+			told[err.Error()] = true
+			d.Advice.Add(a.At, a.Name+" cannot work on this machine", err.Error())
+		}
+	}
+	post := checkpoint.For(d.project, "gate", nil)
+	for _, step := range d.Steps {
+		for _, check := range step.Gate {
+			if check.Run != "" && post.Judge(policy.Action{Checkpoint: policy.Tool, Tool: team.RunCommand, Command: check.Run}).Effect == policy.Deny {
+				d.Problems.Add(check.At, "policy denies the command of "+text.Quote(check.Check), "see why with `abumi policy explain`, and change the command or the rule")
+			}
+		}
 	}
 }

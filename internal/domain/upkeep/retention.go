@@ -17,6 +17,7 @@ type Kind string
 const (
 	Sessions Kind = "sessions" // that have ended
 	Alerts   Kind = "alerts"
+	Runs     Kind = "runs" // that are over, and hold no work that is not merged
 )
 
 // Days is how long something is kept.
@@ -52,7 +53,7 @@ type Retention map[Kind]Days
 
 // Settings returns the retention in force.
 func Settings(ctx context.Context, db *store.Store) (Retention, error) {
-	retention := Retention{Sessions: Forever, Alerts: Forever}
+	retention := Retention{Sessions: Forever, Alerts: Forever, Runs: Forever}
 	err := db.Each(ctx, func(scan store.Scan) error {
 		var (
 			kind Kind

@@ -8,6 +8,7 @@ import (
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/run"
 	"abumi/internal/domain/session"
 )
 
@@ -80,8 +81,8 @@ func Prune(ctx context.Context, db *store.Store, now time.Time) (Pruned, error) 
 		return nil, err
 	}
 	now = now.Add(db.Skew())
-	pruned := Pruned{Sessions: 0, Alerts: 0}
-	for kind, prune := range map[Kind]pruner{Sessions: session.Prune, Alerts: pruneAlerts} {
+	pruned := Pruned{Sessions: 0, Alerts: 0, Runs: 0}
+	for kind, prune := range map[Kind]pruner{Sessions: session.Prune, Alerts: pruneAlerts, Runs: run.Prune} {
 		if retention[kind] == Forever {
 			continue
 		}

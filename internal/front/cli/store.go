@@ -47,7 +47,7 @@ func holdings(rows map[string]int64) string {
 }
 
 func keeping(r upkeep.Retention) string {
-	return fmt.Sprintf("Ended sessions are kept for %s, alerts for %s, and memory for ever.", r[upkeep.Sessions], r[upkeep.Alerts])
+	return fmt.Sprintf("Ended sessions are kept for %s, alerts for %s, runs that are over for %s, and memory for ever.", r[upkeep.Sessions], r[upkeep.Alerts], r[upkeep.Runs])
 }
 
 func storeStatusCommand(app *App) *cobra.Command {
@@ -83,13 +83,13 @@ func (s storeStatus) Markdown() string {
 func storePruneCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "prune",
-		Short:   "Set how long ended sessions and alerts are kept, and drop the older ones",
-		Long:    "The flags are remembered in the store, which then prunes itself. Memory never expires.",
+		Short:   "Set how long ended sessions, alerts and runs are kept, and drop the older ones",
+		Long:    "The flags are remembered in the store, which then prunes itself. Memory never expires, and nor does a run with work that is not merged.",
 		Example: "  abumi store prune --keep-sessions 90d --keep-alerts 400d\n  abumi store prune --keep-alerts forever",
 		Args:    cobra.NoArgs,
 	}
 	changes := upkeep.Retention{}
-	for _, kind := range []upkeep.Kind{upkeep.Sessions, upkeep.Alerts} {
+	for _, kind := range []upkeep.Kind{upkeep.Sessions, upkeep.Alerts, upkeep.Runs} {
 		cmd.Flags().Func("keep-"+string(kind), "from now on keep "+string(kind)+" for `DAYS`, such as 90d, or forever", func(value string) (err error) {
 			changes[kind], err = upkeep.ParseDays(value)
 			return err
@@ -121,8 +121,8 @@ type pruned struct {
 }
 
 func (p pruned) Markdown() string {
-	return fmt.Sprintf("Dropped %s and %s.\n%s",
-		text.Count(int(p.Dropped[upkeep.Sessions]), "session"), text.Count(int(p.Dropped[upkeep.Alerts]), "alert"), keeping(p.Retention))
+	return fmt.Sprintf("Dropped %s, %s and %s.\n%s", text.Count(int(p.Dropped[upkeep.Sessions]), "session"),
+		text.Count(int(p.Dropped[upkeep.Alerts]), "alert"), text.Count(int(p.Dropped[upkeep.Runs]), "run"), keeping(p.Retention))
 }
 
 func rotateKeyCommand(app *App) *cobra.Command {

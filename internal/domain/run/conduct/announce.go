@@ -2,14 +2,13 @@ package conduct
 
 import (
 	"context"
-	"fmt"
 
 	"abumi/internal/adapter/webhook"
+	"abumi/internal/base/yamlfile"
 	"abumi/internal/core/policy"
 	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/question"
-	"abumi/internal/domain/run"
 	"abumi/internal/domain/settings"
 )
 
@@ -19,26 +18,28 @@ type announcement struct {
 	Question question.Question `json:"question"`
 }
 
-// announce tells each webhook of a question. What fails is noted in the run, which waits all the same.
-func announce(ctx context.Context, p *project.Project, id, asked string) {
+func webhooksOf(p *project.Project) yamlfile.Map[settings.Endpoint] {
 	home, err := p.Home()
 	if err != nil {
-		return
+		return nil
 	}
 	set, _ := settings.Load(home) // while they have mistakes, policy lets nothing out and says why
-	for _, hook := range set.Webhooks {
-		if err := tell(ctx, p, hook.Key.Text, hook.Value, asked); err != nil {
-			problem := fmt.Sprintf("The webhook %s was not told of question %s: %s", hook.Key.Text, asked, err)
-			_ = run.Post(ctx, p, id, asked+" "+hook.Key.Text, run.Entry{Kind: run.Notice, Text: problem}) // there is nowhere else to say it
-		}
-	}
+	return set.Webhooks
 }
 
-func tell(ctx context.Context, p *project.Project, name string, to settings.Endpoint, asked string) error {
-	q, err := question.Get(ctx, p, asked)
-	if err != nil {
-		return err
+// announce tells each webhook of a question. It is a move like any other, so after
+// a crash it is made again. What fails is noted in the run, which waits all the same.
+func (m *move) announce(ctx context.Context, q question.Question) error {
+	for _, hook := range m.webhooks {
+		if err := tell(ctx, m.p, hook.Key.Text, hook.Value, q); err != nil {
+			m.notice("The webhook %s was not told of question %s: %s", hook.Key.Text, q.ID, err)
+		}
 	}
+	m.lane.Announced = q.ID
+	return context.Cause(ctx)
+}
+
+func tell(ctx context.Context, p *project.Project, name string, to settings.Endpoint, q question.Question) error {
 	q.Context = ""
 	message := announcement{Text: (&question.Waiting{Question: q}).Error(), Question: q}
 	// Policy is not asked to ask: a question about announcing a question would reach nobody sooner.

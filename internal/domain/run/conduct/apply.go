@@ -18,7 +18,8 @@ func (c *conductor) apply(ctx context.Context, m *move) error {
 		return nil
 	}
 	if m.err != nil {
-		c.fail(fmt.Errorf("%s stopped at the stage %s: %w", m.title(), c.state.Lanes[m.index].Stage, m.err))
+		c.state.Lanes[m.index].Left = m.lane.Left
+		c.fail(m.stoppedAt(c.state.Lanes[m.index].Stage, m.err))
 		return nil //nolint:nilerr // the failure is now the run's state
 	}
 	if err := c.pose(ctx, m); err != nil {
@@ -54,14 +55,6 @@ func (c *conductor) apply(ctx context.Context, m *move) error {
 func (c *conductor) fail(err error) {
 	if c.failure == nil {
 		c.failure = err
-	}
-}
-
-// followUp does what has to wait until the move is saved.
-func (m *move) followUp(ctx context.Context) {
-	_ = m.engine.Forget(m.key) // or it goes with the run's end
-	if m.lane.Question != "" {
-		announce(ctx, m.p, m.run.ID, m.lane.Question)
 	}
 }
 

@@ -84,7 +84,7 @@ func (m *move) test(ctx context.Context, i int) error {
 	timed, cancel := m.inTime(ctx)
 	defer cancel()
 	t, err := once(timed, m, "check", func(timed context.Context) (t tested, err error) {
-		if t.Commit, err = m.keep(timed, "Keep what was in the worktree"); err != nil {
+		if t.Commit, err = m.keep(timed, byHand); err != nil {
 			return t, err
 		}
 		timed, span := trace.Start(timed, trace.ToolWait, "gate "+m.lane.Gate[i].Kind, c.Check)
@@ -151,7 +151,7 @@ func (m *move) conform(ctx context.Context) (verdict, error) {
 }
 
 func (m *move) askToCheck(ctx context.Context, c team.Check) error {
-	work, err := m.stepWork(ctx)
+	work, err := m.stepWork(ctx, nil)
 	if err != nil {
 		return err
 	}

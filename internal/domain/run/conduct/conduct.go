@@ -15,10 +15,12 @@ import (
 	"time"
 
 	"abumi/internal/adapter/durable"
+	"abumi/internal/base/yamlfile"
 	"abumi/internal/core/team"
 	"abumi/internal/domain/agent"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/run"
+	"abumi/internal/domain/settings"
 )
 
 // setting is what stays the same through all moves.
@@ -29,6 +31,8 @@ type setting struct {
 	tools  []agent.Tool
 	engine *durable.Engine
 	pulse  *pulse
+
+	webhooks yamlfile.Map[settings.Endpoint]
 }
 
 // conductor alone changes the state of a run.
@@ -138,7 +142,7 @@ func (c *conductor) advance(ctx context.Context, m *move) (due []int, err error)
 		return c.state, err
 	})
 	if err == nil && m != nil && m.err == nil {
-		c.helpers.Go(func() { m.followUp(ctx) })
+		c.helpers.Go(func() { _ = c.engine.Forget(m.key) }) // or its journal goes with the run's end
 	}
 	return due, err
 }

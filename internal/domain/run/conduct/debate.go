@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"abumi/internal/base/text"
+	"abumi/internal/core/team"
 	"abumi/internal/domain/agent"
 	"abumi/internal/domain/run"
 )
@@ -31,7 +32,7 @@ func (m *move) argue(ctx context.Context) error {
 	return nil
 }
 
-func (m *move) transcript(context.Context) (string, error) {
+func (m *move) transcript(context.Context, *team.Agent) (string, error) {
 	return strings.Join(m.lane.Speeches, "\n"), nil
 }
 

@@ -58,6 +58,11 @@ func (c *conductor) catchUp(ctx context.Context) error {
 	if c.moving[len(s.Steps())] || s.Whole().Stage == run.Inspecting {
 		return nil
 	}
+	if whole := s.Whole(); whole.Asked == run.AskedToMerge { // an answer that has come is heeded first, or it would be lost
+		if q, err := question.Get(ctx, c.p, whole.Question); err != nil || q.Answer != nil {
+			return err
+		}
+	}
 	all, err := run.Entries(ctx, c.p, s.ID, run.Steering)
 	if err != nil {
 		return err

@@ -62,8 +62,8 @@ func (m *move) report(ctx context.Context) error {
 	return nil
 }
 
-func (m *move) troubled(ctx context.Context) (string, error) {
-	work, err := m.stepWork(ctx)
+func (m *move) troubled(ctx context.Context, reader *team.Agent) (string, error) {
+	work, err := m.stepWork(ctx, reader)
 	return m.lane.Trouble.Title + "\n\n" + m.grounds() + "\n\n" + work, err
 }
 

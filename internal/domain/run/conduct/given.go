@@ -3,11 +3,13 @@ package conduct
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"abumi/internal/base/text"
 	"abumi/internal/core/team"
+	"abumi/internal/domain/agent"
 	"abumi/internal/domain/run"
 )
 
@@ -51,17 +53,17 @@ func output(l *run.Lane) string {
 	return run.Entry{Kind: run.Message, From: l.Agent, Subject: "Step " + l.ID, Text: l.Output}.String()
 }
 
-// stepWork is the subject of a turn about the lane's step.
-func (m *move) stepWork(ctx context.Context) (string, error) {
+// stepWork is the subject of a turn about the lane's step. The reader is nil for a person.
+func (m *move) stepWork(ctx context.Context, reader *team.Agent) (string, error) {
 	var page text.Page
 	page.Append(output(m.lane))
 	page.List("Gate", run.GateResults(m.lane.Step))
 	page.List("Earlier remarks", text.Strings(m.lane.Remarks))
-	return m.withDiff(ctx, &page, m.lane.Start, m.lane.Commit)
+	return m.withDiff(ctx, reader, &page, m.lane.Start, m.lane.Commit)
 }
 
 // allWork is the subject of a turn about the whole.
-func (m *move) allWork(ctx context.Context) (string, error) {
+func (m *move) allWork(ctx context.Context, reader *team.Agent) (string, error) {
 	var page text.Page
 	for i := range m.run.Steps() {
 		l := &m.run.Lanes[i]
@@ -70,10 +72,10 @@ func (m *move) allWork(ctx context.Context) (string, error) {
 		page.List("Its gate", run.GateResults(l.Step))
 		page.List("Remarks made on it, before its agent's last words", text.Strings(l.Remarks))
 	}
-	return m.withDiff(ctx, &page, m.run.Base, m.run.Tip)
+	return m.withDiff(ctx, reader, &page, m.run.Base, m.run.Tip)
 }
 
-func (m *move) withDiff(ctx context.Context, page *text.Page, from, to string) (string, error) {
+func (m *move) withDiff(ctx context.Context, reader *team.Agent, page *text.Page, from, to string) (string, error) {
 	diff, err := m.run.Between(ctx, m.p, from, to)
 	if err != nil {
 		return "", err
@@ -83,6 +85,35 @@ func (m *move) withDiff(ctx context.Context, page *text.Page, from, to string) (
 		return page.String(), nil
 	}
 	page.List("Changed files", diff.Stat())
+	withheld, err := m.withheld(ctx, reader, diff)
+	if err == nil && len(withheld) > 0 {
+		page.List("Withheld from you, and so not in the diff", withheld)
+		diff, err = m.run.Between(ctx, m.p, from, to, withheld...)
+	}
+	if err != nil {
+		return "", err
+	}
 	page.Append(text.Fence("diff", text.Clip(diff.Patch, maxShown)))
 	return page.String(), nil
+}
+
+// withheld returns the files of a diff that an agent may not read.
+func (m *move) withheld(ctx context.Context, reader *team.Agent, diff *run.Diff) ([]string, error) {
+	if reader == nil {
+		return nil, nil
+	}
+	here := m.here()
+	// A diff's paths start at the top of the repository, and the project may lie below that.
+	folder := strings.TrimPrefix(filepath.ToSlash(here.Root[len(m.git.Root):])+"/", "/")
+	var files []string
+	for _, f := range diff.Files {
+		if file, inside := strings.CutPrefix(f.Path, folder); inside {
+			files = append(files, file)
+		}
+	}
+	files, err := agent.Withheld(ctx, agent.Turn{Run: m.run.ID, Team: m.team, Agent: reader, Step: m.step, Project: here}, files)
+	for i := range files {
+		files[i] = folder + files[i]
+	}
+	return files, err
 }

@@ -21,12 +21,15 @@ const (
 	approve, revise, reject = "approve", "revise", "reject"
 )
 
-// heed acts on the answer to the lane's question.
+// heed acts on the answer to the lane's question, or announces one that has none yet.
 func (m *move) heed(ctx context.Context) error {
 	l, asked := m.lane, m.lane.Asked
 	q, err := question.Get(ctx, m.p, l.Question)
 	if err != nil {
 		return err
+	}
+	if q.Status == question.Open {
+		return m.announce(ctx, q)
 	}
 	l.Question, l.Asked = "", ""
 	if q.Answer == nil { // it was withdrawn, and is asked again if it still stands
@@ -39,8 +42,8 @@ func (m *move) heed(ctx context.Context) error {
 		span.End(a, nil)
 	}
 	m.say(run.Answer, a.By, "Answer to "+q.ID, strings.TrimSpace(a.Option+"\n"+a.Note))
-	if m.step != nil { // the person may have mended something by hand
-		if l.Commit, err = m.keep(ctx, "Keep what was in the worktree"); err != nil {
+	if m.step != nil {
+		if err := m.takeEdits(ctx); err != nil {
 			return err
 		}
 	}
@@ -72,7 +75,8 @@ func (m *move) obey(ctx context.Context, asked run.Asked, a question.Answer) err
 			s.Limits.Tokens, s.Limits.ToolCalls = s.Cost.Tokens()+more.Tokens, s.Cost.ToolCalls+more.ToolCalls
 		})
 	case run.AskedToCheck:
-		m.mark(m.nextCheck(), verdict{Pass: a.Option == passIt}.result(), a.By+": "+a.Option+"\n"+a.Note)
+		i := slices.IndexFunc(m.lane.Gate, func(c run.Check) bool { return c.Result == run.Unchecked && !mechanical(c) })
+		m.mark(i, verdict{Pass: a.Option == passIt}.result(), a.By+": "+a.Option+"\n"+a.Note)
 	case run.AskedToSettle:
 		m.settle(a)
 	case run.AskedToMerge:

@@ -187,3 +187,16 @@ func TestDebateIsBoundedAndRemembered(t *testing.T) {
 	r.check(err)
 	equal(t, "notes", len(notes), 0)
 }
+
+func TestAlertsCarryTheirPhase(t *testing.T) {
+	r := newRig(t, "phases: {writing: {goal: Write.}}\n"+plain)
+	r.on("writer Do", write("api/handlers/db.go", "package handlers\n\nimport _ \"database/sql\"\n"))
+	d := r.start("Write")
+	const config = ".abumi/config.yaml"
+	r.Write("-- " + config + " --\n" + r.file(config) + "phases: {planning: {goal: Plan.}}\n")
+	r.check(alert.Save(t.Context(), r.Open(), []alert.Alert{{ID: alert.NewID(), At: d.StartedAt.AddDate(0, 0, 1)}}))
+	alerts, err := alert.Between(t.Context(), r.Open(), d.StartedAt.AddDate(0, 0, -1), d.StartedAt.AddDate(0, 0, 2))
+	if r.check(err); len(alerts) != 2 || alerts[0].Phase != "writing" || alerts[1].Phase != "planning" {
+		t.Errorf("the alerts are %+v", alerts)
+	}
+}

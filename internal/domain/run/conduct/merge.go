@@ -20,7 +20,7 @@ func (m *move) offer(ctx context.Context) (err error) {
 	s := m.run
 	if s.Offer = s.Tip; len(s.Carried) > 0 {
 		without := append([]string{"reset", "--quiet", s.Base, "--"}, worktree.Literally("", s.Carried...)...)
-		if s.Offer, err = m.git.Rewrite(ctx, s.Base, s.Tip, m.message(), without...); err != nil {
+		if s.Offer, err = m.git.Rewrite(ctx, s.Base, s.Tip, m.message("Add the work"), without...); err != nil {
 			return err
 		}
 		if err := s.Keep(ctx, m.p, s.Offer); err != nil {
@@ -72,12 +72,13 @@ func (m *move) gateResults() []string {
 
 func (m *move) into() string { return cmp.Or(m.run.Into, "the detached head") }
 
-func (m *move) message() string {
-	return fmt.Sprintf("%s\n\nThe work of the team %s.\n\nAbumi-Run: %s", text.Clip(text.Line(m.run.Task), 72), m.run.Team, m.run.ID)
+// message is a commit's. Git keeps and pushes it in the clear, and nobody has approved it, so it has no word of the task or of an agent.
+func (m *move) message(deed string) string {
+	return fmt.Sprintf("%s\n\nAbumi-Run: %s", text.Line(deed+" of the team "+m.run.Team), m.run.ID)
 }
 
 func (m *move) proposal() worktree.Offer {
-	return worktree.Offer{Base: m.run.Base, Commit: m.run.Offer, Into: m.run.Into, Branch: m.run.Branch, Message: m.message(), Remote: run.RemoteOf(m.p)}
+	return worktree.Offer{Base: m.run.Base, Commit: m.run.Offer, Into: m.run.Into, Branch: m.run.Branch, Message: m.message("Merge the work"), Remote: run.RemoteOf(m.p)}
 }
 
 func (m *move) settleMerge(ctx context.Context, a question.Answer) error {

@@ -4,11 +4,14 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"abumi/internal/adapter/llm/llmtest"
 	"abumi/internal/domain/project/projecttest"
 	"abumi/internal/domain/question"
 	"abumi/internal/domain/run"
+	"abumi/internal/domain/upkeep"
+	"abumi/internal/op"
 )
 
 // offered returns a run that waits to merge one new line of notes.md.
@@ -130,4 +133,61 @@ func TestBlockPausesTheOtherSteps(t *testing.T) {
 		t.Errorf("the others went on: %v", d.Steps)
 	}
 	equal(t, "status", r.answer(q, "accept", "").Status, run.Done)
+}
+
+func TestMergeNeedsNoModelAndNamesNoTask(t *testing.T) {
+	r, q := offered(t)
+	delete(r.Env, "ABUMI_LLM_URL")
+	r.Write("-- moved.md --\nsince\n")
+	r.Commit("Move on")
+	equal(t, "status", r.answer(q, "approve", "").Status, run.Done)
+	if log := r.Git("log", "--format=%B"); strings.Contains(log, "Write the notes") || strings.Contains(log, "has done") || !strings.Contains(log, r.id) {
+		t.Errorf("the messages are\n%s", log)
+	}
+}
+
+func TestSteeringLosesNoAnswer(t *testing.T) {
+	answerAndSteer := func(t *testing.T, option string) *rig {
+		t.Helper()
+		r, q := offered(t)
+		_, err := op.AnswerQuestion.Run(t.Context(), r.call(), op.AnswerInput{ID: q.ID, Option: option, Note: "Too long."})
+		r.check(err)
+		r.steer("", "Use plain words.")
+		r.goOn()
+		return r
+	}
+	t.Run("revise", func(t *testing.T) {
+		r := answerAndSteer(t, "revise")
+		r.mustTell("writer", "Too long.")
+		r.mustTell("writer", "Use plain words.")
+	})
+	t.Run("reject", func(t *testing.T) { equal(t, "status", answerAndSteer(t, "reject").show().Status, run.Rejected) })
+}
+
+func TestRetentionSparesWorkThatIsNotMerged(t *testing.T) {
+	projecttest.OnBoth(t, projecttest.Shop, func(t *testing.T, f *projecttest.Fixture) {
+		r := rigOn(t, f, plain)
+		var ids []string
+		for _, option := range []string{"approve", "reject", ""} {
+			r.on("writer Do", write("notes.md", option+"\n"))
+			if ids = append(ids, r.start("Write").ID); option != "" {
+				r.answer(r.asks(question.Merge, ""), option, "")
+			}
+			r.Advance(time.Hour)
+		}
+		db, err := r.Host.Store(t.Context())
+		r.check(err)
+		r.check(upkeep.Set(t.Context(), db, upkeep.Retention{upkeep.Runs: 30}))
+		for days, want := range []int64{0, 1} {
+			pruned, err := upkeep.Prune(t.Context(), db, r.Host.Now().AddDate(0, 0, 29+2*days))
+			r.check(err)
+			equal(t, "dropped", pruned[upkeep.Runs], want)
+		}
+		left, err := run.List(t.Context(), r.Open(), 10)
+		r.check(err)
+		equal(t, "left", []string{left.Runs[1].ID, left.Runs[0].ID}, ids[1:])
+		status, err := db.Status(t.Context())
+		r.check(err)
+		equal(t, "questions", status.Rows["questions"], 2)
+	})
 }

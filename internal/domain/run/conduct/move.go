@@ -84,6 +84,9 @@ func (m *move) play(ctx context.Context) {
 	if errors.Is(m.err, errCutShort) {
 		m.err = nil
 	}
+	if m.err != nil || m.ends == run.Failed {
+		m.noteLeft(ctx)
+	}
 	m.lane.Move++
 	m.lane.Cost.Add(m.spent)
 	m.lane.Cost.Seconds += time.Since(began).Seconds()
@@ -174,6 +177,10 @@ func (m *move) notice(format string, args ...any) {
 // end stops the run, once the move is saved.
 func (m *move) end(status run.Status, format string, args ...any) {
 	m.ends, m.reason = status, fmt.Sprintf(format, args...)
+}
+
+func (m *move) stoppedAt(stage run.Stage, err error) error {
+	return fmt.Errorf("%s stopped at the stage %s: %w", m.title(), stage, err)
 }
 
 // title names the lane in a sentence.

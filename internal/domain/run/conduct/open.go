@@ -11,7 +11,6 @@ import (
 	"abumi/internal/base/fault"
 	"abumi/internal/core/team"
 	"abumi/internal/domain/agent"
-	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/phase"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/run"
@@ -22,9 +21,18 @@ import (
 	"abumi/internal/domain/work"
 )
 
-// Cast reads a team, and makes sure that this process has its tools and its models.
+// Cast reads a team for a new run, and makes sure that this process has all that its agents need.
 // Unless the user of this machine has chosen the team, it must be built in, or trusted by an admin as it reads.
 func Cast(ctx context.Context, p *project.Project, source team.Source, tools []agent.Tool, chosen bool) (*team.Team, error) {
+	t, err := admit(ctx, p, source, tools, chosen)
+	for i := 0; err == nil && i < len(t.Agents); i++ {
+		err = agent.Ready(p, t, &t.Agents[i].Value)
+	}
+	return t, err
+}
+
+// admit is [Cast] for a run under way, which needs no model if all that is left is to merge or to end it.
+func admit(ctx context.Context, p *project.Project, source team.Source, tools []agent.Tool, chosen bool) (*team.Team, error) {
 	if !chosen {
 		if trusted, err := trust.Has(ctx, p, source); err != nil {
 			return nil, err
@@ -40,25 +48,15 @@ func Cast(ctx context.Context, p *project.Project, source team.Source, tools []a
 	for i := range tools {
 		names[i] = tools[i].Name
 	}
-	if err := t.CheckTools(names); err != nil {
-		return nil, err
-	}
-	for i := range t.Agents {
-		if a := &t.Agents[i].Value; a.Runner == team.Model {
-			if _, err := checkpoint.For(p, a.Name, &a.Policy).Model(a.Model); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return t, nil
+	return t, t.CheckTools(names)
 }
 
 // open readies this process and this machine for the run.
 func (c *conductor) open(ctx context.Context) (err error) {
-	if c.team, err = Cast(ctx, c.p, c.state.Source, c.tools, c.state.Root != "" && c.p.Serving == nil); err != nil {
+	if c.team, err = admit(ctx, c.p, c.state.Source, c.tools, c.state.Root != "" && c.p.Serving == nil); err != nil {
 		return err
 	}
-	c.order = orderOf(c.state.Steps())
+	c.order, c.webhooks = orderOf(c.state.Steps()), webhooksOf(c.p)
 	if c.engine, err = project.Keep(c.p.Host, engineKey{}, func() *lazyEngine { return &lazyEngine{} }).get(ctx, c.p.Host); err != nil {
 		return err
 	}
@@ -66,6 +64,9 @@ func (c *conductor) open(ctx context.Context) (err error) {
 		return err
 	}
 	if err := phase.Begin(ctx, c.p, c.state.ID, c.team.Phases); err != nil {
+		return err
+	}
+	if err := c.takeRepairs(ctx); err != nil {
 		return err
 	}
 	return c.lease(ctx)

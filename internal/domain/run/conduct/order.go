@@ -59,7 +59,7 @@ func (c *conductor) due(ctx context.Context) ([]int, error) {
 	return due, err
 }
 
-// settled returns the lanes whose question no longer waits, and that have yet to heed that.
+// settled returns the lanes whose question calls for a move: it no longer waits, or the webhooks have yet to hear of it.
 func (c *conductor) settled(ctx context.Context) (lanes []int, _ error) {
 	for i := range c.state.Lanes {
 		if id := c.state.Lanes[i].Question; id != "" && !c.moving[i] {
@@ -67,7 +67,7 @@ func (c *conductor) settled(ctx context.Context) (lanes []int, _ error) {
 			if err != nil {
 				return nil, err
 			}
-			if q.Status != question.Open {
+			if q.Status != question.Open || len(c.webhooks) > 0 && c.state.Lanes[i].Announced != id {
 				lanes = append(lanes, i)
 			}
 		}

@@ -63,9 +63,7 @@ func TestLimitsReachAPerson(t *testing.T) {
 
 func TestTimeReachesAPerson(t *testing.T) {
 	r := newRig(t, plain)
-	started, err := op.StartRun().Run(t.Context(), r.call(), op.StartRunInput{Team: "crew", Task: "Write"})
-	r.check(err)
-	r.id = started.ID
+	r.queue("Write")
 	claim, state, err := run.Take(t.Context(), r.Open(), r.id)
 	r.check(err)
 	state.Cost.Seconds = 3600
@@ -156,9 +154,7 @@ func TestFailedCallIsTheOnlyOneRepeated(t *testing.T) {
 	r := newRig(t, plain)
 	r.on("writer Do", write("a", "1"), llmtest.Raw(http.StatusUnauthorized, nil, "no"))
 	equal(t, "status", r.start("Write").Status, run.Failed)
-	_, err := op.ResumeRun.Run(t.Context(), r.call(), op.RunInput{ID: r.id})
-	r.check(err)
-	r.goOn()
+	r.resume()
 	r.took("writer Do, " + ending)
 	r.asks(question.Merge, "+1")
 }
@@ -187,20 +183,29 @@ func TestTextIsSealedAndForbiddenContextStaysOut(t *testing.T) {
 	}
 }
 
-func TestWebhookHearsOfAQuestion(t *testing.T) {
+func TestWebhookHearsOfAQuestionDespiteACrash(t *testing.T) {
 	r := newRig(t, plain)
-	heard := make(chan string, 1)
+	doomed, crash := context.WithCancel(t.Context())
+	heard := make(chan string, 10) // a slow answer has it sent again
 	hook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body)
+		if doomed.Err() == nil {
+			crash()
+			return
+		}
 		heard <- request.Header.Get("Authorization") + string(body)
 	}))
 	defer hook.Close()
 	r.Env["HOOK_KEY"] = "opener"
 	r.check(os.WriteFile(filepath.Join(r.Env["ABUMI_HOME"], "settings.yaml"), []byte("webhooks: {chat: {url: '"+hook.URL+"', keyEnv: HOOK_KEY}}\n"), 0o600))
 	r.on("writer Do", escalation("goal"))
-	r.start("Write")
+	r.queue("Write")
+	if err := op.CarryOut(doomed, r.Open(), r.id); err == nil {
+		t.Fatal("the run was not interrupted")
+	}
+	r.resume()
 	q := r.asks(question.Escalation, "It forks.")
-	if len(heard) != 1 {
+	if len(heard) == 0 {
 		t.Fatalf("the webhook heard nothing: %v", r.show().Conversation)
 	}
 	if got := <-heard; !strings.HasPrefix(got, "Bearer opener") || !strings.Contains(got, q.ID) || strings.Contains(got, "It forks.") {

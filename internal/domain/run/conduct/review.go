@@ -78,8 +78,8 @@ func (m *move) review(ctx context.Context) error {
 func (m *move) confirm(ctx context.Context) error {
 	l, inspector := m.lane, m.team.Inspector()
 	v, outcome, err := consult[verdict](ctx, m, call{agent: inspector, instruction: "Confirm that each of the warnings has been fixed. Judge nothing else.",
-		subject: func(ctx context.Context) (string, error) {
-			work, err := m.stepWork(ctx)
+		subject: func(ctx context.Context, reader *team.Agent) (string, error) {
+			work, err := m.stepWork(ctx, reader)
 			return "Warnings:\n" + bullets(text.Strings(l.Warnings)) + "\n" + work, err
 		}})
 	if errors.Is(err, agent.ErrUnreadable) {

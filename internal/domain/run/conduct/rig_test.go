@@ -120,10 +120,15 @@ func (r *rig) check(err error) {
 
 func (r *rig) start(task string) run.Detail {
 	r.t.Helper()
+	r.queue(task)
+	return r.goOn()
+}
+
+func (r *rig) queue(task string) {
+	r.t.Helper()
 	started, err := op.StartRun().Run(r.t.Context(), r.call(), op.StartRunInput{Team: "crew", Task: task})
 	r.check(err)
 	r.id = started.ID
-	return r.goOn()
 }
 
 func (r *rig) goOn() run.Detail {

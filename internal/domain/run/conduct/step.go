@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"abumi/internal/base/fault"
-	"abumi/internal/base/secret"
 	"abumi/internal/base/text"
 	"abumi/internal/core/team"
 	"abumi/internal/domain/agent"
@@ -92,7 +90,7 @@ func (m *move) instruction() string {
 	return strings.Join(append(parts, "End with your whole result as it now stands, since that is all that is handed on."), "\n")
 }
 
-func (m *move) ownWords(context.Context) (string, error) {
+func (m *move) ownWords(context.Context, *team.Agent) (string, error) {
 	if m.lane.Output == "" {
 		return "", nil
 	}
@@ -105,8 +103,10 @@ func (m *move) commit(ctx context.Context, outcome agent.Outcome) (err error) {
 		if err := outcome.Files.Restore(ctx, m.here()); err != nil {
 			return "", err
 		}
-		subject := text.Clip(text.Line(m.lane.ID+": "+m.run.Task), 72)
-		return m.keep(ctx, fmt.Sprintf("%s\n\n%s\n\nAbumi-Run: %s", subject, text.Clip(text.Visible(outcome.Text), 2000), m.run.ID))
+		if err := m.git.Track(ctx, m.here().Root, outcome.Files.Written); err != nil {
+			return "", err
+		}
+		return m.keep(ctx, m.message("Do the step "+m.lane.ID))
 	})
 	if err != nil {
 		return err
@@ -124,7 +124,7 @@ func (m *move) reach(ctx context.Context) error {
 
 // keep commits whatever is in the worktree, and returns its head.
 func (m *move) keep(ctx context.Context, message string) (string, error) {
-	head, err := m.git.Commit(ctx, secret.Redact(message))
+	head, err := m.git.Commit(ctx, message)
 	if err != nil {
 		return "", err
 	}
@@ -135,6 +135,10 @@ func (m *move) keep(ctx context.Context, message string) (string, error) {
 // first, their work comes in and the gate's commands run again, so that what is joined is what was checked.
 func (m *move) join(ctx context.Context) error {
 	l := m.lane
+	if m.nextCheck() >= 0 { // a person has edited the work since it passed
+		l.Stage = run.Gating
+		return nil
+	}
 	ahead, err := m.git.Contains(ctx, l.Commit, m.run.Tip)
 	if err != nil {
 		return err
@@ -162,6 +166,9 @@ func (m *move) join(ctx context.Context) error {
 // bring merges a commit into the lane's work. Its gate then refuses any mark of a conflict.
 func (m *move) bring(ctx context.Context, commit string) error {
 	l := m.lane
+	if err := m.takeEdits(ctx); err != nil {
+		return err
+	}
 	head, conflicts, err := m.git.Bring(ctx, l.Commit, commit)
 	if err != nil {
 		return err

@@ -20,7 +20,7 @@ var errOutOfTime = errors.New("the run's time is used up")
 type call struct {
 	agent       *team.Agent
 	instruction string
-	subject     func(context.Context) (string, error) // nil for none
+	subject     func(context.Context, *team.Agent) (string, error) // as that agent may see it; nil for none
 	writes      bool
 }
 
@@ -56,10 +56,16 @@ func (m *move) sit(ctx context.Context, c call, take func(context.Context, agent
 	}
 	timed, cancel := m.inTime(phase.InRun(ctx, m.run.ID))
 	defer cancel()
+	replayable := true // the turn's last entry is in the journal, so a replay would end as this attempt does
+	journal := func(ctx context.Context, name string, do func(context.Context) ([]byte, error)) ([]byte, error) {
+		data, err := m.do(ctx, name, do)
+		replayable = err == nil
+		return data, err
+	}
 	outcome, err := take(timed, agent.Turn{
 		Run: m.run.ID, Key: m.key, Team: m.team, Agent: c.agent, Step: m.step, Project: m.here(), Session: m.run.Session, Base: m.run.Base,
 		Instruction: c.instruction, Given: t.Given, Subject: t.Subject, ReadOnly: !c.writes, Budget: t.Budget,
-		Tools: m.tools, Journal: m.do, Desk: desk,
+		Tools: m.tools, Journal: journal, Desk: desk,
 	})
 	m.spent, outcome.Heard = outcome.Spent, max(outcome.Heard, t.Updates)
 	switch {
@@ -73,6 +79,9 @@ func (m *move) sit(ctx context.Context, c call, take func(context.Context, agent
 	default:
 		if err = m.interrupted(timed, err); err == nil || errors.Is(err, agent.ErrUnreadable) {
 			m.noteHeard(c.agent.Name, outcome.Heard)
+		} else if replayable && !errors.Is(err, errCutShort) { // the move ends, so that resuming gives the agent a new turn
+			m.end(run.Failed, "%s", m.stoppedAt(m.lane.Stage, err))
+			err = errCutShort
 		}
 		return outcome, err
 	}
@@ -110,7 +119,7 @@ func (m *move) terms(ctx context.Context, c call, d desk) (t terms, err error) {
 	t.Shared, t.Given = sharers > 1, m.given(c)
 	updates, err := d.updates(ctx)
 	if t.Updates = len(updates); err == nil && c.subject != nil {
-		t.Subject, err = c.subject(ctx)
+		t.Subject, err = c.subject(ctx, c.agent)
 	}
 	return t, err
 }

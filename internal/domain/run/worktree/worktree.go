@@ -87,6 +87,31 @@ func (g Git) Commit(ctx context.Context, message string) (string, error) {
 	return g.Head(ctx).Commit, err
 }
 
+// Track has the next commit take those of the files, given from dir, that are still there, even if git would ignore them.
+func (g Git) Track(ctx context.Context, dir string, files []string) error {
+	var list []byte
+	for _, file := range files {
+		path := filepath.Join(dir, file)
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+			list = append(append(list, path...), 0)
+		}
+	}
+	if list == nil {
+		return nil
+	}
+	return g.stream(ctx, list, nil, "update-index", "--add", "--replace", "-z", "--stdin")
+}
+
+// Picture returns the git tree of the files as they are.
+func (g Git) Picture(ctx context.Context) (string, error) {
+	camera, err := g.Camera()
+	if err != nil {
+		return "", err
+	}
+	defer camera.Close()
+	return camera.Take(ctx)
+}
+
 // Sweep takes back what has changed since the last commit. It is for what a check has left, right after a commit.
 func (g Git) Sweep(ctx context.Context, commit string) error {
 	if err := g.do(ctx, "reset", "--quiet", "--hard", commit); err != nil {
