@@ -1,19 +1,24 @@
 package secret
 
 import (
+	"bytes"
+	"encoding/base64"
 	"regexp"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
-// format is one shape of secret. Its pattern is compiled only once a text holds one of the hints.
+// format is one shape of secret. Its pattern is compiled only once a text holds one of the hints, and tried only around them.
 type format struct {
 	kind      string
-	hints     []string                        // in lower case
+	hints     string                          // between bars, in any letter case, each of three bytes or more
 	pattern   func() *regexp.Regexp           // the first group is the secret
 	plausible func(string) bool               // nil if the shape is proof enough
 	excused   func(text string, m Match) bool // by what stands around it; may be nil
+	named     bool                            // the hint is a name, which a value is assigned to
+	wide      bool                            // a match may lie anywhere after the hint
 }
 
 func (f format) unless(excused func(string, Match) bool) format {
@@ -21,9 +26,21 @@ func (f format) unless(excused func(string, Match) bool) format {
 	return f
 }
 
+// setting is the format of what is assigned to one of the names.
+func setting(kind, names, pattern string, plausible func(string) bool) format {
+	f := shape(kind, names, pattern, plausible)
+	f.named = true
+	return f
+}
+
+func (f format) spanningLines() format {
+	f.wide = true
+	return f
+}
+
 func shape(kind, hints, pattern string, plausible func(string) bool) format {
 	compile := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-	return format{kind: kind, hints: strings.Split(hints, "|"), pattern: compile, plausible: plausible}
+	return format{kind: kind, hints: hints, pattern: compile, plausible: plausible}
 }
 
 const (
@@ -38,7 +55,7 @@ const (
 var formats = sync.OnceValue(func() []format {
 	return []format{
 		// The search for the end stops at the next five dashes, or a text of many beginnings would take quadratic time.
-		shape("private-key", "private key", `(-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:(?:-{0,4}[^-])*-----END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----|(?:(?:\s|\\[rn])*[A-Za-z0-9+/=]{16,})+))`, nil),
+		shape("private-key", "private key", `(-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:(?:-{0,4}[^-])*-----END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----|(?:(?:\s|\\[rn])*[A-Za-z0-9+/=]{16,})+))`, nil).spanningLines(),
 		shape("age-key", "age-secret-key-", `(AGE-SECRET-KEY-1[A-Z0-9]{58})`, nil),
 		shape("aws-access-key", "akia|asia", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`, nil),
 		shape("github-token", "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_", `\b(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})`, nil),
@@ -52,7 +69,7 @@ var formats = sync.OnceValue(func() []format {
 		shape("pypi-token", "pypi-age", `\b(pypi-AgE[\w-]{40,})`, nil),
 		shape("huggingface-token", "hf_", `\b(hf_[A-Za-z0-9]{32,})`, nil),
 		shape("sendgrid-key", "sg.", `\b(SG\.[\w-]{20,}\.[\w-]{40,})`, nil),
-		shape("twilio-key", "sk", `\b(SK[0-9a-f]{32})\b`, nil),
+		shape("twilio-key", "sk0|sk1|sk2|sk3|sk4|sk5|sk6|sk7|sk8|sk9|ska|skb|skc|skd|ske|skf", `\b(SK[0-9a-f]{32})\b`, nil),
 		shape("digitalocean-token", "_v1_", `\b(do[opr]_v1_[0-9a-f]{64})`, nil),
 		shape("shopify-token", "shpat_|shpca_|shppa_|shpss_", `\b(shp(?:at|ca|pa|ss)_[0-9a-fA-F]{32})`, nil),
 		shape("vault-token", "hvs.|hvb.", `\b(hv[sb]\.[\w-]{24,})`, nil),
@@ -63,16 +80,16 @@ var formats = sync.OnceValue(func() []format {
 		shape("url-password", "://", `[A-Za-z0-9]://[^\s/:@"'<>\[]*:((?:[^\s/"'<>]+|[^\s/"'<>\d][^\s"'<>@]*))@[\w\[]`, literal),
 		shape("url-token", "://", `https?://([\w-]{20,})@[\w\[]`, random),
 		shape("url-signature", "sig=|signature=", `(?i)[?&](?:sig|[\w-]{0,8}signature)=([\w%+/-]{24,}=*)`, random),
-		shape("authorization", "bearer |basic |: token ", `(?:\b[Bb]earer|\bBasic|Authorization: [Tt]oken) ([\w.~+/-]{16,}=*)`, random),
-		shape("credential", credentialWords, `(?i)(?:`+credentialWords+`)`+assigned+`([\w+/.~-]{16,}=*)`, random).unless(isCode),
-		shape("credential", "secret|token|key", `(?i)(?:secret|token|(?:secret|api)[_-]?key)["']?\s{0,4}[:=]\s{0,4}["']([\w!#%&*+@^][!#-&(-~]{15,})["']`, random),
+		shape("authorization", "bearer |basic |: token ", `(?:\b[Bb]earer|\bBasic|Authorization: [Tt]oken) ([\w.~+/-]{16,}=*)`, random).unless(isAdjective),
+		setting("credential", credentialWords, `(?i)(?:`+credentialWords+`)`+assigned+`([\w+/.~-]{16,}=*)`, random).unless(isCode),
+		setting("credential", credentialWords, `(?i)(?:secret|token|(?:secret|api)[_-]?key)["']?\s{0,4}[:=]\s{0,4}["']([\w!#%&*+@^][!#-&(-~]{15,})["']`, random),
 		shape("credential", "_key=|_secret_", `\b[A-Z0-9_]{1,40}(?:_KEY|_SECRET_[A-Z]{1,12})=["']?([A-Za-z0-9][A-Za-z0-9+/]{23,}=*)`, random),
-		shape("password", passwordWords, `(?i)(?:`+passwordWords+`)`+assigned+`([!#-&*-+\--:=?-Z^_a-z~]{5,}[!#-&*+0-9=?-Z^_a-z~])(?:[\s"',;.)}。`+"`"+`]|[^\x00-\x7f]|$)`, password).unless(isCode),
+		setting("password", passwordWords, `(?i)(?:`+passwordWords+`)`+assigned+`([!#-&*-+\--:=?-Z^_a-z~]{5,}[!#-&*+0-9=?-Z^_a-z~])(?:[\s"',;.)}。`+"`"+`]|[^\x00-\x7f]|$)`, password).unless(isCode),
 		// In these places even a plain word is a password.
-		shape("password", passwordWords, `(?i)(?:password|passwd|passphrase)["']?(?: ?= ?|: ?| is )["']([^\s"']{6,})["']`, given),
+		setting("password", passwordWords, `(?i)(?:password|passwd|passphrase)["']?(?: ?= ?|: ?| is )["']([^\s"']{6,})["']`, given),
 		shape("password", "password=|pass=|pwd=", `(?:PASSWORD|_PASS|_PWD|;\s?(?:Password|Pwd)|--password)=([^\s"';,)<`+"`"+`]{4,})`, given),
 		shape("password", "--password ", `--password ["']?([^\s"'<-][^\s"']{4,})`, password),
-		shape("password", "curl ", `\s(?:-u|--user) ["']?[\w.@-]{1,64}:([^\s"'<]{4,})`, given),
+		shape("password", "curl ", `\s(?:-u|--user) ["']?[\w.@-]{1,64}:([^\s"'<]{4,})`, given).spanningLines(),
 	}
 })
 
@@ -106,6 +123,16 @@ func password(s string) bool {
 func given(s string) bool {
 	lower := strings.ToLower(s)
 	return literal(s) && !strings.ContainsAny(s, "<([{\\") && !strings.HasSuffix(s, ",") && !strings.Contains(lower, "pass") && !strings.Contains(lower, "pwd")
+}
+
+// isAdjective reports whether the "Basic" before a match is only a word: no header is named, and what follows encodes no user and password.
+func isAdjective(text string, m Match) bool {
+	before := strings.ToLower(text[max(m.Start-lead, 0):m.Start])
+	if !strings.HasSuffix(before, "basic ") || strings.Contains(before, "auth") {
+		return false
+	}
+	pair, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text[m.Start:m.End], "="))
+	return err != nil || !utf8.Valid(pair) || !bytes.ContainsRune(pair, ':')
 }
 
 // isCode reports whether a match is part of a program: a type, a call, an index, or a test such as !!options.password.

@@ -17,19 +17,22 @@ type Match struct {
 // Find returns the secrets in s in order, none overlapping.
 func Find(s string) []Match {
 	var all []Match
-	lower := strings.ToLower(s)
-	for _, f := range formats() {
-		if !slices.ContainsFunc(f.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
-			continue
-		}
-		for _, at := range f.pattern().FindAllStringSubmatchIndex(s, -1) {
-			m := Match{Kind: f.kind, Start: at[2], End: at[3]}
-			if (f.plausible == nil || f.plausible(s[m.Start:m.End])) && (f.excused == nil || !f.excused(s, m)) {
-				all = append(all, m)
-			}
+	for i, windows := range windowsOf(s) {
+		for _, w := range windows {
+			all = append(all, formats()[i].find(s, w)...)
 		}
 	}
 	return joined(all)
+}
+
+func (f format) find(s string, w window) (found []Match) {
+	for _, at := range f.pattern().FindAllStringSubmatchIndex(s[w.start:w.end], -1) {
+		m := Match{Kind: f.kind, Start: w.start + at[2], End: w.start + at[3]}
+		if (f.plausible == nil || f.plausible(s[m.Start:m.End])) && (f.excused == nil || !f.excused(s, m)) {
+			found = append(found, m)
+		}
+	}
+	return found
 }
 
 // joined sorts matches, and makes one of those that overlap.
@@ -51,6 +54,15 @@ const Placeholder = "[REDACTED:"
 
 // Redact returns s with each secret replaced by a placeholder that names its kind.
 func Redact(s string) string { return Cover(s, Find(s)) }
+
+// Uncovered returns a text that has been cleaned since it was checked, without
+// any secret that colour codes or invisible characters had hidden from the check.
+func Uncovered(checked, cleaned string) string {
+	if cleaned == checked {
+		return cleaned
+	}
+	return Redact(cleaned)
+}
 
 // Cover returns s with a placeholder for each of the matches, which may overlap. It reorders them.
 func Cover(s string, matches []Match) string {

@@ -1,6 +1,8 @@
 package secret
 
 import (
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,6 +39,7 @@ let private_key: Curve25519SeedBin<'_> = seed;
 token = "${MY_S3_TOKEN_V2}" CACHE_KEY=build-v2-linux-x64-abc
 FIELD_PASSWORD = "password"
 PGPASSWORD=$SECRET psql, or pass the --password option
+Basic Win32/X64/Arm64Ec2 support
 Basic authentication/authorization is not enough`) {
 		if got := Redact(s); got != s {
 			t.Errorf("%s became %s", s, got)
@@ -49,5 +52,24 @@ func TestAKeyThatIsCutOffEndsBeforeTheNext(t *testing.T) {
 	cut := "-----BEGIN " + "PRIVATE KEY-----\n" + strings.Repeat("A", 64) + "\n"
 	if got := Find(cut + "and, whole: " + cut + "-----END PRIVATE KEY-----"); len(got) != 2 {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestLookingOnlyAroundHintsMissesNothing(t *testing.T) {
+	rng, samples := rand.New(rand.NewPCG(3, 4)), secrettest.Samples()
+	gaps := []string{"", " ", "\n", "\r\n", "\t", "İK", `token" `, "password :\n  ", " Secret IS ", strings.Repeat("x", 60), strings.Repeat("a word ", 20)}
+	for range 300 {
+		s := "curl "
+		for range 4 {
+			sample := samples[rng.IntN(len(samples))]
+			s += gaps[rng.IntN(len(gaps))] + gaps[rng.IntN(len(gaps))] + sample.Before + sample.Secret + sample.After
+		}
+		var all []Match
+		for _, f := range formats() {
+			all = append(all, f.find(s, window{0, len(s)})...)
+		}
+		if got, want := Find(s), joined(all); !slices.Equal(got, want) {
+			t.Fatalf("in %q\ngot  %v\nwant %v", s, got, want)
+		}
 	}
 }

@@ -2,6 +2,7 @@
 package secrettest
 
 import (
+	"encoding/base64"
 	"math/rand/v2"
 	"strings"
 )
@@ -67,6 +68,8 @@ func Samples() []Sample {
 		{"credential", "SECRET_KEY = '", "k9$" + mixed(8) + "(#" + mixed(30), "'"},
 		{"credential", "MAPS_KEY=", mixed(32), ""},
 		{"authorization", "Authorization: token ", hex(40), ""},
+		{"authorization", "Authorization: Basic ", mixed(40), ""},
+		{"authorization", `header = "Basic `, base64.StdEncoding.EncodeToString([]byte("deploy:" + mixed(16))), `"`},
 		{"url-token", "https://", hex(40), "@example.com/shop.git"},
 		{"url-signature", "?sv=2024&sig=", mixed(40) + "%3D", "&sp=r"},
 		{"private-key", "", strings.Replace(pem, "\n", "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC\n\n", 1) + "\n-----END RSA PRIVATE KEY-----", ""},
