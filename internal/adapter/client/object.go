@@ -1,9 +1,11 @@
 package client
 
 import (
-	"encoding/json"
 	"errors"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"abumi/internal/base/text"
 )
@@ -15,7 +17,7 @@ type Object map[string]any
 // ParseObject reads a JSON object, with or without a byte order mark.
 func ParseObject(data []byte) (Object, error) {
 	var o Object
-	if err := json.Unmarshal(text.Decode(data), &o); err != nil {
+	if err := json.Unmarshal(text.View(data), &o, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)); err != nil {
 		return nil, err
 	}
 	if o == nil {

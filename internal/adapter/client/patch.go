@@ -66,7 +66,7 @@ func updatedFile(path string, lines []string) (w Write, rest []string) {
 			h.add(line)
 		}
 	}
-	w.change = onLF(func(before string) (string, Certainty) { return applyHunks(before, hunks) })
+	w.change = onText(onLF(func(before string) (string, Certainty) { return applyHunks(before, hunks) }))
 	return w, lines
 }
 

@@ -24,7 +24,7 @@ type Write struct {
 	From   string // for a move: the file that the content comes from, and that goes
 	Delete bool
 
-	change func(before string) (string, Certainty)
+	change func(before []byte) (string, Certainty)
 }
 
 // After predicts the content from the content before, which is that of From
@@ -33,7 +33,7 @@ func (w Write) After(before []byte) ([]byte, Certainty) {
 	if w.Delete {
 		return nil, Exact
 	}
-	after, certainty := w.change(string(text.Decode(before)))
+	after, certainty := w.change(before)
 	if certainty == Unknown {
 		return before, Unknown
 	}
@@ -54,12 +54,16 @@ func (w Write) In(dir string) Write {
 
 // Transform is a write whose outcome change works out from the text before.
 func Transform(path string, change func(before string) (string, Certainty)) Write {
-	return Write{Path: path, change: change}
+	return Write{Path: path, change: onText(change)}
+}
+
+func onText(change func(string) (string, Certainty)) func([]byte) (string, Certainty) {
+	return func(before []byte) (string, Certainty) { return change(string(text.View(before))) }
 }
 
 // Put is the write of a whole file.
 func Put(path, content string) Write {
-	return Transform(path, func(string) (string, Certainty) { return content, Exact })
+	return Write{Path: path, change: func([]byte) (string, Certainty) { return content, Exact }}
 }
 
 // Remove is the deletion of a file.

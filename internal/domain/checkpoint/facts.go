@@ -53,7 +53,9 @@ func (c *Post) parse(action policy.Action) (use Use) {
 // facts finds out what the rules need to know of an action.
 func (c *Post) facts(action policy.Action, use Use) policy.Facts {
 	f := policy.Facts{Action: action, Agent: c.agent}
-	f.Reads, f.Writes = nil, nil
+	if f.Reads, f.Writes = nil, nil; c.Policy().Empty() && action.Checkpoint != policy.Tool {
+		return f // of the defaults, only that about abumi's keys asks for paths
+	}
 	for _, r := range use.Reads {
 		if r.Unsure {
 			f.MayRead = append(f.MayRead, c.inFolder(r)...)

@@ -139,7 +139,10 @@ func (g *Guard) sort(ctx context.Context, here *site, writes []client.Write) []*
 		if source != path {
 			put(source, nil, client.Exact)
 		}
-		put(path, append([]byte{}, after...), certainty)
+		if after == nil {
+			after = []byte{} // nil stands for a file that goes
+		}
+		put(path, after, certainty)
 	}
 	return changes
 }

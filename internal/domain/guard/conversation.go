@@ -56,8 +56,10 @@ type issue struct {
 }
 
 // digest names a file after some values.
-func digest(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+func digest(parts ...string) string { return digestOf([]byte(strings.Join(parts, "\x00"))) }
+
+func digestOf(content []byte) string {
+	sum := sha256.Sum256(content)
 	return hex.EncodeToString(sum[:12])
 }
 

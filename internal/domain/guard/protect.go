@@ -117,7 +117,7 @@ func waiversIn(t tree.Tree, file string) []waiver.Waiver {
 		return nil
 	}
 	src, _ := t.Read(file)
-	if src = text.Decode(src); !bytes.Contains(src, []byte(graph.WaiverMark)) {
+	if src = text.View(src); !bytes.Contains(src, []byte(graph.WaiverMark)) {
 		return nil
 	}
 	return waiver.Read(src, language.Outline(file, src).Spans)

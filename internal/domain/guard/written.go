@@ -24,7 +24,7 @@ const mostWritten = 200
 // wrote notes that the agent changes files from what before has to these contents.
 func (s *site) wrote(before tree.Tree, files map[string][]byte) {
 	for _, file := range slices.Sorted(maps.Keys(files))[:min(len(files), mostWritten)] {
-		now := digest(string(files[file]))
+		now := digestOf(files[file])
 		s.claim(file, now)
 		w, known := s.memo.Written[file]
 		if graph.LanguageOf(file) == nil || !known && len(s.memo.Written) == mostWritten || s.rec.Tree.Ignored(file) {
@@ -32,7 +32,7 @@ func (s *site) wrote(before tree.Tree, files map[string][]byte) {
 		}
 		old, _ := before.Read(file) // nil stands for no file
 		// If somebody else has changed it since the agent did, the count starts afresh.
-		if was := digest(string(old)); !known || w.Now != was {
+		if was := digestOf(old); !known || w.Now != was {
 			if w.Was = ""; old != nil {
 				w.Was = was
 				_ = keepOnce(guardDir(s.p, "copies", was), func() []byte { return old }) // without it, the last look passes over the file
@@ -47,7 +47,7 @@ func (s *site) wrote(before tree.Tree, files map[string][]byte) {
 func (s *site) lastLook(ctx context.Context) []conformance.Finding {
 	old := map[string][]byte{}
 	for file, w := range s.memo.Written {
-		if digest(string(readFile(s.abs(file)))) != w.Now {
+		if digestOf(readFile(s.abs(file))) != w.Now {
 			continue // the write did not land, or somebody has been at the file since
 		}
 		if w.Was == "" {
@@ -102,5 +102,5 @@ func (s *site) claimedByAnother(file string, since int64) bool {
 	if key == "" || key == s.key {
 		return false
 	}
-	return tree.StatFile(s.claimFile(file)).Changed >= since || content == digest(string(readFile(s.abs(file))))
+	return tree.StatFile(s.claimFile(file)).Changed >= since || content == digestOf(readFile(s.abs(file)))
 }
