@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"abumi/internal/base/fault"
-	"abumi/internal/base/secret"
 	"abumi/internal/base/text"
 	"abumi/internal/core/adr"
 	"abumi/internal/core/model"
@@ -162,7 +161,7 @@ func (ed *editor) cited(keys *splice.Value) string {
 // Decision returns the operation that proposes an ADR. Without a title, the first sentence of what is decided serves.
 func Decision(title, context, decided string, elements ...string) Operation {
 	if strings.TrimSpace(title) == "" {
-		title, _, _ = strings.Cut(strings.TrimLeft(secret.Redact(decided), "# \t\r\n"), "\n")
+		title, _, _ = strings.Cut(strings.TrimLeft(decided, "# \t\r\n"), "\n")
 		for _, end := range []string{". ", "。", "; ", ", because ", " because "} {
 			title, _, _ = strings.Cut(title, end)
 		}

@@ -160,7 +160,7 @@ func cleanText(name, s string) (string, error) {
 	if len(s) > maxText {
 		return "", fault.Invalid.Errorf("%q is longer than %d KB: shorten it", name, maxText>>10)
 	}
-	return strings.TrimLeft(strings.TrimRight(secret.Redact(text.Visible(s)), " \t\n"), "\n"), nil
+	return strings.TrimLeft(strings.TrimRight(secret.Uncovered(s, text.Visible(s)), " \t\n"), "\n"), nil
 }
 
 // identity is the same for two operations that make the same edit, whatever their evidence.

@@ -142,9 +142,9 @@ func within(what, s string, limit int) error {
 
 var colourCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]") })
 
-// clean removes secrets, and the characters that hide text from a person or steer a terminal.
+// clean removes the characters that hide text from a person or steer a terminal.
 func clean(s string) string {
-	return strings.TrimSpace(secret.Redact(text.Visible(colourCodes().ReplaceAllString(s, ""))))
+	return strings.TrimSpace(secret.Uncovered(s, text.Visible(colourCodes().ReplaceAllString(s, ""))))
 }
 
 func cleanLine(s string) string { return text.Line(clean(s)) }

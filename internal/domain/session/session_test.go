@@ -154,16 +154,12 @@ func TestAClientsSessionsShareLeasesAndEndTogether(t *testing.T) {
 	})
 }
 
-func TestTaskIsCheckedAndRedacted(t *testing.T) {
+func TestTaskIsChecked(t *testing.T) {
 	projecttest.OnBoth(t, "", func(t *testing.T, f *projecttest.Fixture) {
 		for _, task := range []string{" \n", strings.Repeat("x", session.MaxText+1)} {
 			if _, _, err := session.Start(t.Context(), f.Open(), session.Request{Task: task}); fault.KindOf(err) != fault.Invalid {
 				t.Errorf("a task of %d bytes gave %v", len(task), err)
 			}
-		}
-		s, _ := start(t, f, session.Request{Task: "move to postgres://app:hunter2@db/shop"})
-		if got, err := session.Get(t.Context(), f.Open(), s.ID); err != nil || got.Task != "move to postgres://app:[REDACTED:url-password]@db/shop" {
-			t.Errorf("the stored task is %q, %v", got.Task, err)
 		}
 	})
 }

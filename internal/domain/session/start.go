@@ -6,7 +6,6 @@ import (
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
-	"abumi/internal/base/secret"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/project"
 )
@@ -40,7 +39,7 @@ func Start(ctx context.Context, p *project.Project, request Request) (Session, [
 		return Session{}, nil, err
 	}
 	s := Session{
-		ID: store.NewID("s_"), Agent: text.Clip(text.Line(secret.Redact(request.Agent)), 80), Task: task,
+		ID: store.NewID("s_"), Agent: text.Clip(text.Line(request.Agent), 80), Task: task,
 		Status: Active, Gate: Allow, Exclusive: request.Exclusive, Implicit: request.Implicit,
 		Owner: ownerOf(p), Client: request.Client, Connection: request.Connection,
 	}
@@ -75,7 +74,7 @@ func Start(ctx context.Context, p *project.Project, request Request) (Session, [
 	return s, conflicts, err
 }
 
-// Clean checks that a task or a summary says something and is within [MaxText], and removes its secrets.
+// Clean checks that a task or a summary says something and is within [MaxText].
 func Clean(name, value string) (string, error) {
 	switch value = strings.TrimSpace(value); {
 	case value == "":
@@ -83,5 +82,5 @@ func Clean(name, value string) (string, error) {
 	case len(value) > MaxText:
 		return "", fault.Invalid.Errorf("the %s is longer than %d KB: say it in a few sentences", name, MaxText>>10)
 	}
-	return secret.Redact(value), nil
+	return value, nil
 }

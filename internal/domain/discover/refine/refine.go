@@ -15,9 +15,11 @@ import (
 	"abumi/internal/base/text"
 	"abumi/internal/core/conformance"
 	"abumi/internal/core/graph"
+	"abumi/internal/core/policy"
 	"abumi/internal/core/record"
 	"abumi/internal/core/relation"
 	"abumi/internal/domain/change"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 )
 
@@ -62,6 +64,9 @@ func Draft(ctx context.Context, p *project.Project, client *llm.Client) (Result,
 		return r.result, err
 	}
 	failure := err
+	if err := checkpoint.For(p, "", nil).PassValue(ctx, policy.Action{Checkpoint: policy.Save}, &r.operations); err != nil {
+		return r.result, err
+	}
 	r.result.Proposed, err = change.Propose(ctx, p, change.Draft{
 		Title: "Refine the record with a language model", Author: "init --ai", Operations: r.operations,
 		Reason: "A language model suggested these edits from the model, the names of files and the ADRs. They fit the record and the code, but only a person can say that they are right.",
