@@ -18,6 +18,8 @@ type Call struct {
 type Caller struct {
 	Name   string // an agent's client; empty for a person, who goes by git's user name
 	Person bool
+	// Shell names the agent in whose shell a command runs. Policy judges the call as that agent's.
+	Shell string
 	// Connection names an MCP connection whose end releases the sessions that it started.
 	Connection string
 	// Key is the one that a server was shown, with write scope at most for an agent. It is nil for a local caller.

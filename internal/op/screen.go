@@ -39,9 +39,9 @@ func (inv *invocation) post(ctx context.Context) *checkpoint.Post {
 		return post
 	}
 	if inv.Caller.Person {
-		return checkpoint.For(inv.Project, "", nil)
+		return checkpoint.For(inv.Project, inv.Caller.Shell, nil)
 	}
-	return checkpoint.For(inv.Project, cmp.Or(inv.Caller.Name, checkpoint.AnyAgent), nil)
+	return checkpoint.For(inv.Project, cmp.Or(inv.Caller.Shell, inv.Caller.Name, checkpoint.AnyAgent), nil)
 }
 
 // checkpoints lists those that the input passes.

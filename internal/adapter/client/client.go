@@ -15,6 +15,8 @@ type Client struct {
 
 	// HookFile is where setup puts the hooks, from the project's root.
 	HookFile string
+	// Variable is set in the environment of the commands that its agent runs.
+	Variable string
 
 	// Sent reports whether a payload bears marks that no other client's does.
 	// It is nil for a client whose payloads others imitate.

@@ -2,6 +2,7 @@ package client
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 )
 
@@ -26,6 +27,11 @@ func ReadOf(args Object) []Read {
 // SearchOf is the read of a tool like grep. Clients differ only in the names of its arguments.
 func SearchOf(args Object) (reads []Read) {
 	search := Read{Pattern: args.String("pattern")}
+	if args.Bool("fixed_strings") {
+		search.Pattern = regexp.QuoteMeta(search.Pattern)
+	} else if args.Bool("multiline") {
+		search.Pattern = "(?s)" + search.Pattern
+	}
 	for _, globs := range args.Strings("glob", "include", "include_pattern") {
 		for glob := range strings.FieldsSeq(globs) {
 			search.Filter(glob)

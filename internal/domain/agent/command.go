@@ -13,6 +13,7 @@ import (
 	"abumi/internal/base/process"
 	"abumi/internal/core/policy"
 	"abumi/internal/core/team"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/settings"
 )
@@ -78,7 +79,7 @@ func Environment(p *project.Project) []string {
 	return append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
 		return slices.Contains(private, name) || strings.HasPrefix(name, "ABUMI_") && !slices.Contains(harmless, name)
-	}), "PWD="+p.Root)
+	}), "PWD="+p.Root, checkpoint.AgentVariable+"=abumi")
 }
 
 // environmentFor adds what the settings give one program: its own key, and its variables.

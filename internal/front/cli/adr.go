@@ -45,12 +45,12 @@ func adrListCommand(app *App) *cobra.Command {
 		Short:   "List the decisions with their status; only accepted ones bind",
 		Example: "  abumi adr list\n  abumi adr list --status proposed --json",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			wanted, err := statusFlag(status)
 			if err != nil {
 				return err
 			}
-			_, r, err := openRecord(app)
+			p, r, err := openRecord(app)
 			if err != nil {
 				return err
 			}
@@ -63,6 +63,9 @@ func adrListCommand(app *App) *cobra.Command {
 				if wanted == "" || d.Status == wanted {
 					listed = append(listed, listedDecision{d.ID, d.Path, d.Title, d.Status, d.RawStatus, d.Date, d.Summary})
 				}
+			}
+			if err := screen(cmd.Context(), p, &listed); err != nil {
+				return err
 			}
 			if app.JSON {
 				return app.PrintJSON(struct {

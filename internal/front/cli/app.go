@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"abumi/internal/base/fault"
+	"abumi/internal/core/policy"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/upkeep"
 	"abumi/internal/op"
@@ -72,7 +74,16 @@ func (a *App) Project() (*project.Project, error) { return a.Host.Open(a.Dir) }
 // Call starts an operation for the person at the keyboard.
 func (a *App) Call() (*op.Call, error) {
 	p, err := a.Project()
-	return &op.Call{Host: a.Host, Project: p, Caller: op.Caller{Person: true}}, err
+	return &op.Call{Host: a.Host, Project: p, Caller: op.Caller{Person: true, Shell: checkpoint.AgentAround(a.Host.Getenv)}}, err
+}
+
+// screen takes what a command prints by no operation through the output checkpoint, if an agent runs it.
+func screen(ctx context.Context, p *project.Project, value any) error {
+	agent := checkpoint.AgentAround(p.Getenv)
+	if agent == "" {
+		return nil
+	}
+	return checkpoint.For(p, agent, nil).PassValue(ctx, policy.Action{Checkpoint: policy.Output}, value)
 }
 
 // run carries out an operation for the person at the keyboard.

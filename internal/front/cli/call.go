@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"abumi/internal/base/text"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/op"
 )
 
@@ -40,7 +41,8 @@ func callCommand(app *App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, err := tool.Invoke(cmd.Context(), &op.Call{Project: p, Caller: op.Caller{Name: "agent"}}, arguments)
+			caller := op.Caller{Name: checkpoint.AnyAgent, Shell: checkpoint.AgentAround(p.Getenv)}
+			result, err := tool.Invoke(cmd.Context(), &op.Call{Project: p, Caller: caller}, arguments)
 			if err != nil {
 				return err
 			}

@@ -42,7 +42,11 @@ func exportCommand(app *App) *cobra.Command {
 			if note != "" {
 				app.Say("%s", note)
 			}
-			_, err = app.Stdout.Write(data)
+			exported := string(data)
+			if err := screen(cmd.Context(), p, &exported); err != nil {
+				return err
+			}
+			_, err = io.WriteString(app.Stdout, exported)
 			return err
 		},
 	}

@@ -13,6 +13,7 @@ func Client() client.Client {
 	return client.Client{
 		Name: name, Title: "Claude Code",
 		HookFile: hookFile,
+		Variable: "CLAUDECODE",
 		Wiring:   wiring,
 		Decode:   decode,
 		Encode: func(e client.Event, a client.Answer) []client.Object {

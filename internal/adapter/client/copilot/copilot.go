@@ -21,6 +21,7 @@ func Client() client.Client {
 	return client.Client{
 		Name: name, Title: "Copilot CLI",
 		HookFile: hookFile,
+		Variable: "COPILOT_CLI",
 		Sent:     sent,
 		Wiring:   wiring,
 		Decode:   decode,

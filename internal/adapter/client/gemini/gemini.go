@@ -18,6 +18,7 @@ func Client() client.Client {
 	return client.Client{
 		Name: name, Title: "Gemini CLI",
 		HookFile: hookFile,
+		Variable: "GEMINI_CLI",
 		Sent:     func(p client.Object) bool { return ownMoment(p.String("hook_event_name")) != "" },
 		Wiring:   wiring,
 		Decode:   decode,

@@ -20,6 +20,7 @@ func Client() client.Client {
 	return client.Client{
 		Name: name, Title: "opencode",
 		HookFile: hookFile,
+		Variable: "OPENCODE",
 		Wiring:   wiring,
 		Decode:   decode,
 		Encode:   encode,

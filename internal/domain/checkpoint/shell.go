@@ -1,0 +1,25 @@
+package checkpoint
+
+import "abumi/internal/adapter/client/roster"
+
+// AgentVariable marks, by a convention that several clients follow, a command that an agent runs.
+const AgentVariable = "AI_AGENT"
+
+// AgentAround returns the agent in whose shell this process runs, or "" if it is in none. What
+// such a process prints goes to that agent's model. Where one agent has started another,
+// either may be the reader, so it is [AnyAgent].
+func AgentAround(getenv func(string) string) (agent string) {
+	for _, c := range roster.All() {
+		switch {
+		case getenv(c.Variable) == "":
+		case agent != "":
+			return AnyAgent
+		default:
+			agent = c.Name
+		}
+	}
+	if agent == "" && getenv(AgentVariable) != "" {
+		return AnyAgent
+	}
+	return agent
+}
