@@ -77,7 +77,7 @@ var formats = sync.OnceValue(func() []format {
 		shape("telegram-token", ":aa", `(\d{8,10}:AA[\w-]{33})`, nil),
 		shape("jwt", "eyj", `\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)`, nil),
 		// The password runs to the last @, since people leave one in it unescaped.
-		shape("url-password", "://", `[A-Za-z0-9]://[^\s/:@"'<>\[]*:((?:[^\s/"'<>]+|[^\s/"'<>\d][^\s"'<>@]*))@[\w\[]`, literal),
+		shape("url-password", "://", `[A-Za-z0-9]://[^\s/:@"'<>\[]*:((?:[^\s/"'<>]+|[^\s/"'<>\d][^\s"'<>@]*))@[\w\[]`, literal).unless(isTemplate),
 		shape("url-token", "://", `https?://([\w-]{20,})@[\w\[]`, random),
 		shape("url-signature", "sig=|signature=", `(?i)[?&](?:sig|[\w-]{0,8}signature)=([\w%+/-]{24,}=*)`, random),
 		shape("authorization", "bearer |basic |: token ", `(?:\b[Bb]earer|\bBasic|Authorization: [Tt]oken) ([\w.~+/-]{16,}=*)`, random).unless(isAdjective),
@@ -125,6 +125,12 @@ func given(s string) bool {
 	return literal(s) && !strings.ContainsAny(s, "<([{\\") && !strings.HasSuffix(s, ",") && !strings.Contains(lower, "pass") && !strings.Contains(lower, "pwd")
 }
 
+// isTemplate reports whether a URL only names its parts, as in scheme://user:password@host.
+func isTemplate(text string, m Match) bool {
+	before, value := text[:m.Start], text[m.Start:m.End]
+	return (value == "pass" || value == "password") && (strings.HasSuffix(before, "//user:") || strings.HasSuffix(before, "//username:"))
+}
+
 // isAdjective reports whether the "Basic" before a match is only a word: no header is named, and what follows encodes no user and password.
 func isAdjective(text string, m Match) bool {
 	before := strings.ToLower(text[max(m.Start-lead, 0):m.Start])
@@ -135,10 +141,11 @@ func isAdjective(text string, m Match) bool {
 	return err != nil || !utf8.Valid(pair) || !bytes.ContainsRune(pair, ':')
 }
 
-// isCode reports whether a match is part of a program: a type, a call, an index, or a test such as !!options.password.
+// isCode reports whether a match is part of a program: a type, a field, a call, an index, or a test such as !!options.password.
 func isCode(text string, m Match) bool {
 	value, after := text[m.Start:m.End], text[m.End:]
-	named := !strings.ContainsAny(value, "+/=~-") && (strings.HasPrefix(after, "(") || strings.HasPrefix(after, "["))
+	field := strings.HasSuffix(text[:m.Start], " = ") && strings.Count(value, ".") == 1 && len(value) < 40 && strings.HasPrefix(after, ";")
+	named := !strings.ContainsAny(value, "+/=~-") && (field || strings.HasPrefix(after, "(") || strings.HasPrefix(after, "["))
 	return named || strings.HasPrefix(value, "!!") && strings.Contains(value, ".") || isType(text, m)
 }
 

@@ -29,6 +29,7 @@ password = getPassword(user)
 token = lexer2.nextTemplateToken(); token = firstTokens0OfLine[i]; box.password = !!settings.password;
 password: ${DB_PASSWORD}
 postgres://app:${PASSWORD}@db/shop and https://example.com:8080/users/@me
+mysql://user:password@host/db; lexer.token = lexer2.defaultToken;
 ssh://git@example.com:22/shop.git
 the task-queue-for-background-jobs-v2 and sk-learn-compatible-estimators
 commit 3f786850e387550fdab836ed7e6dc881de23001b fixed it
