@@ -9,7 +9,9 @@ import (
 
 // ofClient picks the live sessions of the client $2 and the owner $3, with the cutoff $4.
 // Where they are sorted, adding 0 keeps a planner from walking all sessions in that order.
-const ofClient = `client = $2 AND client <> '' AND status = 'active' AND owner = $3 AND heartbeat_at > $4`
+func ofClient() string {
+	return `client = $2 AND client <> '' AND status = 'active' AND owner = $3 AND ` + beating("$4")
+}
 
 // OfClient returns the caller's live sessions of a client, the newest first.
 func OfClient(ctx context.Context, p *project.Project, client string) ([]Session, error) {
@@ -17,7 +19,7 @@ func OfClient(ctx context.Context, p *project.Project, client string) ([]Session
 	if err != nil {
 		return nil, err
 	}
-	return r.find(ctx, ofClient+` ORDER BY started_at + 0 DESC, id`, client, r.owner, r.cutoff())
+	return r.find(ctx, ofClient()+` ORDER BY started_at + 0 DESC, id`, client, r.owner, r.cutoff())
 }
 
 // Tie notes which client a session belongs to, unless it is another's already.

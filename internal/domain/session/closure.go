@@ -25,5 +25,5 @@ func Closures(ctx context.Context, p *project.Project, client string) ([]Closure
 		c.Seconds = (heartbeat - r.cutoff()) / 1000
 		return c, err
 	}, `SELECT l.element, s.heartbeat_at FROM leases l JOIN sessions s ON s.id = l.session
-		WHERE l.project = $1 AND l.exclusive AND s.heartbeat_at > $2 AND (s.client <> $3 OR s.owner <> $4) LIMIT 100`, r.ID, r.cutoff(), client, r.owner)
+		WHERE l.project = $1 AND l.exclusive AND `+beating("$2")+` AND (s.client <> $3 OR s.owner <> $4) LIMIT 100`, r.ID, r.cutoff(), client, r.owner)
 }

@@ -26,8 +26,10 @@ func Conflicts(ctx context.Context, p *project.Project, elements []string, self 
 	if err != nil {
 		return nil, err
 	}
-	return r.described(ctx, found)
+	return r.described(ctx, slices.DeleteFunc(found, r.lapsed))
 }
+
+func (r rows) lapsed(l lease) bool { return l.heartbeat <= r.cutoff() || r.ahead(l.heartbeat) }
 
 // contenders is [Conflicts] for one who holds the project's lock and is about to take leases. It passes over
 // no lease that has only run out: it first records the expiry, after which no heartbeat and no clock revives it.
@@ -37,7 +39,7 @@ func (r rows) contenders(ctx context.Context, elements []string, self Self) ([]C
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(found, func(l lease) bool { return l.heartbeat <= r.cutoff() }) {
+		if !slices.ContainsFunc(found, r.lapsed) {
 			return r.described(ctx, found)
 		}
 		if err := r.expire(ctx); err != nil {

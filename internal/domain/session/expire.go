@@ -14,8 +14,9 @@ func Expire(ctx context.Context, db store.Project, now time.Time) error {
 }
 
 func (r rows) expire(ctx context.Context) error {
-	expired, err := r.Exec(ctx, `UPDATE sessions SET status = 'expired', ended_at = heartbeat_at + $3, told = NULL
-		WHERE project = $1 AND status = 'active' AND heartbeat_at <= $2`, r.ID, r.cutoff(), Timeout.Milliseconds())
+	expired, err := r.Exec(ctx, `UPDATE sessions SET status = 'expired', told = NULL,
+		ended_at = CASE WHEN heartbeat_at <= $2 THEN heartbeat_at ELSE $2 END + $3
+		WHERE project = $1 AND status = 'active' AND NOT `+beating("$2"), r.ID, r.cutoff(), Timeout.Milliseconds())
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func LiveUpTo(ctx context.Context, p *project.Project, limit int) ([]Session, er
 	if err != nil {
 		return nil, err
 	}
-	return r.find(ctx, `status = 'active' AND heartbeat_at > $2 ORDER BY started_at + 0 DESC, id LIMIT $3`, r.cutoff(), limit)
+	return r.find(ctx, `status = 'active' AND `+beating("$2")+` ORDER BY started_at + 0 DESC, id LIMIT $3`, r.cutoff(), limit)
 }
 
 // CountLive returns how many sessions are live.
@@ -41,7 +41,7 @@ func CountLive(ctx context.Context, p *project.Project) (n int, err error) {
 		return 0, err
 	}
 	err = r.Each(ctx, func(scan store.Scan) error { return scan(&n) },
-		`SELECT COUNT(*) FROM sessions WHERE project = $1 AND status = 'active' AND heartbeat_at > $2`, r.ID, r.cutoff())
+		`SELECT COUNT(*) FROM sessions WHERE project = $1 AND status = 'active' AND `+beating("$2"), r.ID, r.cutoff())
 	return n, err
 }
 
@@ -51,7 +51,7 @@ func Recent(ctx context.Context, p *project.Project, limit int) ([]Session, erro
 	if err != nil {
 		return nil, err
 	}
-	return r.find(ctx, `(status <> 'active' OR heartbeat_at <= $2) ORDER BY started_at DESC, id LIMIT $3`, r.cutoff(), limit)
+	return r.find(ctx, `(status <> 'active' OR NOT `+beating("$2")+`) ORDER BY started_at DESC, id LIMIT $3`, r.cutoff(), limit)
 }
 
 // FinishedSince returns the sessions that finished at a time or after it, the last first.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"abumi/internal/adapter/store"
@@ -47,6 +48,18 @@ func write(ctx context.Context, p *project.Project, fn func(context.Context, row
 // cutoff is the time at or before which a last heartbeat has run out.
 func (r rows) cutoff() int64 { return r.now.Add(-Timeout).UnixMilli() }
 
+// A heartbeat counts within [Timeout] of now, on either side: one from a clock that was far ahead
+// would otherwise hold its leases until that time came. span is twice the timeout, in milliseconds.
+const span = int64(2 * Timeout / time.Millisecond)
+
+// ahead reports whether a heartbeat is too far in the future to count.
+func (r rows) ahead(heartbeat int64) bool { return heartbeat-span > r.cutoff() }
+
+// beating is the condition that a heartbeat counts, where a parameter is the cutoff.
+func beating(cutoff string) string {
+	return fmt.Sprintf("(heartbeat_at > %s AND heartbeat_at - %d <= %[1]s)", cutoff, span)
+}
+
 const sessionColumns = `status, client, connection, heartbeat_at, sealed`
 
 // byID picks $2 of the project $1. Joining ” keeps a planner from preferring an index on the project to the primary key.
@@ -74,6 +87,8 @@ func (r rows) read(scan store.Scan, more ...any) (s Session, err error) {
 	s.HeartbeatAt = time.UnixMilli(heartbeat).UTC()
 	if status == Expired || heartbeat <= r.cutoff() {
 		s.end(Expired, s.HeartbeatAt.Add(Timeout))
+	} else if r.ahead(heartbeat) {
+		s.end(Expired, r.now)
 	}
 	return s, nil
 }

@@ -43,7 +43,7 @@ func (r rows) stay(ctx context.Context, client string, files, elements []string)
 		err = scan(&h.session, &h.element)
 		return h, err
 	}, `SELECT s.id, COALESCE(l.element, '') FROM sessions s LEFT JOIN leases l ON l.session = s.id
-		WHERE s.project = $1 AND `+ofClient+` ORDER BY s.started_at + 0 DESC, s.id`, r.ID, client, r.owner, r.cutoff())
+		WHERE s.project = $1 AND `+ofClient()+` ORDER BY s.started_at + 0 DESC, s.id`, r.ID, client, r.owner, r.cutoff())
 	if err != nil || len(held) == 0 {
 		return "", false, err
 	}
