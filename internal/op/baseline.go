@@ -4,18 +4,15 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/natefinch/atomic"
 
 	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
+	"abumi/internal/base/wholefile"
 	"abumi/internal/core/conformance"
 	"abumi/internal/core/conformance/baseline"
-	"abumi/internal/core/tree"
 )
 
 // BaselineInput says how to write the baseline.
@@ -69,11 +66,7 @@ func writeBaseline(ctx context.Context, call *Call, in BaselineInput) (result Ba
 	if err != nil {
 		return result, err
 	}
-	file := filepath.Join(p.Root, baseline.File)
-	if err = atomic.WriteFile(file, bytes.NewReader(content)); err == nil && p.Tree.Type(baseline.File) == tree.Missing {
-		err = os.Chmod(file, 0o644) // a new file starts as its owner's alone
-	}
-	if err != nil {
+	if err := wholefile.Write(filepath.Join(p.Root, baseline.File), bytes.NewReader(content), 0o666); err != nil {
 		return result, fmt.Errorf("write %s: %w", baseline.File, err)
 	}
 	return result, nil

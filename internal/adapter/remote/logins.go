@@ -11,10 +11,9 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/natefinch/atomic"
-
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
+	"abumi/internal/base/wholefile"
 )
 
 // LoginsFile is the file in abumi's home that holds the user's keys.
@@ -80,7 +79,7 @@ func (l Logins) Save(home string) error {
 		err = os.MkdirAll(home, 0o700)
 	}
 	if err == nil {
-		err = atomic.WriteFile(file, bytes.NewReader(data)) // a new file is the owner's alone, and an old one was
+		err = wholefile.Write(file, bytes.NewReader(data), 0o600)
 	}
 	if err != nil {
 		return fmt.Errorf("keep the login: %w", err)

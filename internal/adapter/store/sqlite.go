@@ -19,7 +19,10 @@ import (
 	"abumi/internal/base/fault"
 )
 
-const databaseFile = "abumi.db"
+const (
+	databaseFile  = "abumi.db"
+	damagedRemedy = "the file is damaged; move it away with its -wal and -shm files, and restore a backup or start with an empty store"
+)
 
 // sqliteFile is the engine of a store on one machine.
 type sqliteFile struct{ *Store }
@@ -27,7 +30,11 @@ type sqliteFile struct{ *Store }
 // connectSQLite opens the database in a folder. If alone, it fails while another process has it open, and keeps others out.
 func connectSQLite(ctx context.Context, o Options, alone bool) (*Store, error) {
 	path := filepath.Join(o.Home, databaseFile)
-	if err := createPrivately(path); err != nil {
+	// SQLite would take an emptied file for a new store, and delete the journal that is all that is left of it.
+	if info, err := os.Stat(path); err == nil && info.Size() == 0 && !NeedsGivenKey(o.Home) {
+		return nil, fault.Unavailable.Errorf("store %s is empty: %s", path, damagedRemedy)
+	}
+	if err := createPrivately(ctx, path); err != nil {
 		return nil, fault.Unavailable.Errorf("open the store: %w: set ABUMI_HOME to a folder that you can write to", err)
 	}
 	patience := cmp.Or(o.Hurry, writerPatience)
@@ -65,7 +72,7 @@ func (s sqliteFile) keepOthersOut(ctx context.Context) error {
 
 // createPrivately makes the database file for the user alone; SQLite gives its journal the same mode.
 // It never opens one that exists: closing any descriptor of a file drops the process's locks on it.
-func createPrivately(path string) error {
+func createPrivately(ctx context.Context, path string) error {
 	if _, err := os.Stat(path); err == nil {
 		return nil
 	}
@@ -76,10 +83,21 @@ func createPrivately(path string) error {
 	if err != nil {
 		return err
 	}
-	err = blank.Close()
-	// If the link fails, another process won, or this file system has no links and SQLite makes the file.
-	_ = os.Link(blank.Name(), path)
+	if err = errors.Join(blank.Close(), writeHeader(ctx, blank.Name())); err == nil {
+		// If the link fails, another process won, or this file system has no links and SQLite makes the file.
+		_ = os.Link(blank.Name(), path)
+	}
 	return errors.Join(err, os.Remove(blank.Name()))
+}
+
+// writeHeader gives a blank database its first page, so that an empty file is never a store at its start.
+func writeHeader(ctx context.Context, path string) error {
+	db, err := sql.Open("sqlite", dataSource(path, 0, false))
+	if err != nil {
+		return err
+	}
+	_, err = db.ExecContext(ctx, "PRAGMA journal_mode = OFF; PRAGMA user_version = 0")
+	return errors.Join(err, db.Close())
 }
 
 func dataSource(path string, patience time.Duration, durable bool) string {
@@ -172,7 +190,7 @@ func sqliteRemedy(err error) string {
 	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_PERM:
 		return "make it writable, or set ABUMI_HOME to a folder that is"
 	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
-		return "the file is damaged; move it away, and restore a backup or start with an empty store"
+		return damagedRemedy
 	default:
 		return ""
 	}

@@ -4,14 +4,14 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
+	"abumi/internal/base/wholefile"
 )
 
 const (
@@ -50,7 +50,13 @@ func parseKey(encoded, source string) (userKey, error) {
 }
 
 func readKey(path string) (userKey, error) {
-	data, err := os.ReadFile(path)
+	const farTooLong = 4 << 10
+	file, err := os.Open(path)
+	if err != nil {
+		return userKey{}, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, farTooLong))
 	if err != nil {
 		return userKey{}, err
 	}
@@ -59,7 +65,7 @@ func readKey(path string) (userKey, error) {
 
 // writeTo returns once the key is on the disk, in a file that has mode 0600 if it is new.
 func (k userKey) writeTo(path string) error {
-	if err := atomic.WriteFile(path, strings.NewReader(base64.StdEncoding.EncodeToString(k.secret)+"\n")); err != nil {
+	if err := wholefile.Write(path, strings.NewReader(base64.StdEncoding.EncodeToString(k.secret)+"\n"), 0o600); err != nil {
 		return err
 	}
 	if folder, err := os.Open(filepath.Dir(path)); err == nil {

@@ -17,11 +17,16 @@ import (
 // MaxSize is the most bytes that one file may have.
 const MaxSize = 16 << 20
 
+// TooLarge is the mistake of a file that has more.
+func TooLarge(file string) diag.Mistake {
+	return diag.Mistake{Place: diag.Place{File: file}, Message: fmt.Sprintf("the file is larger than %d MB", MaxSize>>20), Fix: "split it into several"}
+}
+
 // Parse returns the top node of a file's one document. It returns nil for a
 // file that is empty, or that is not YAML, which it adds to mistakes.
 func Parse(file string, data []byte, mistakes *diag.List) *yaml.Node {
 	if len(data) > MaxSize {
-		mistakes.Add(diag.Place{File: file}, fmt.Sprintf("the file is larger than %d MB", MaxSize>>20), "split it into several")
+		*mistakes = append(*mistakes, TooLarge(file))
 		return nil
 	}
 	data = text.Decode(data)
@@ -57,7 +62,7 @@ func legible(file string, data []byte, mistakes *diag.List) bool {
 		at.Line++
 		switch {
 		case bytes.HasPrefix(line, []byte("<<<<<<< ")):
-			mistakes.Add(at, "a merge conflict is not resolved", "keep one side and remove the <<<<<<<, ======= and >>>>>>> lines")
+			*mistakes = append(*mistakes, diag.Conflict(at))
 			return false
 		case bytes.HasPrefix(line, []byte("```")):
 			mistakes.Add(at, "this is a Markdown fence, not YAML", "remove the lines of backquotes")

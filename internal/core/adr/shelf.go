@@ -2,6 +2,7 @@ package adr
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -9,7 +10,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/text"
 	"abumi/internal/core/tree"
 )
 
@@ -87,11 +90,14 @@ func (f *entry) folder() string {
 
 func (l *Log) read(s *shelf, f *entry) ([]*Decision, error) {
 	data, err := l.tree.Read(f.path)
+	if errors.Is(err, tree.ErrTooLarge) || len(data) > maxFileSize {
+		return nil, fault.Record.Errorf("%s is over %d MB, too large for a decision: move it out of the ADR folder", f.path, maxFileSize>>20)
+	}
 	if err != nil {
 		return nil, fault.Record.Errorf("read the decision %s: %w", f.path, err)
 	}
-	if len(data) > maxFileSize {
-		return nil, fault.Record.Errorf("%s is over %d MB, too large for a decision: move it out of the ADR folder", f.path, maxFileSize>>20)
+	if err := diag.Unmerged(f.path, text.View(data)); err != nil { // either side may give the status
+		return nil, err
 	}
 	decisions := parse(f.path, data)
 	siblings := make(map[string]bool, len(decisions))

@@ -30,6 +30,8 @@ type Options struct {
 
 	// RefuseNewWaivers keeps a waiver that the change adds from excusing anything.
 	RefuseNewWaivers bool
+	// DespiteBaseline judges although the baseline has mistakes, as it has during a merge.
+	DespiteBaseline bool
 	// Thorough judges every file, not just those that change, and trusts no summary.
 	// It also finds what a new file or setting does to the imports of other files.
 	Thorough bool

@@ -67,7 +67,7 @@ func (c *change) lessKnown(found, onCycles []violation) ([]violation, error) {
 		return nil, nil
 	}
 	accepted, err := openLedger(c.record.Tree)
-	if err != nil {
+	if err != nil && !c.options.DespiteBaseline {
 		return nil, err
 	}
 	for _, key := range kept {

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -74,6 +75,10 @@ func (e *engine) noteDecisions() {
 			continue
 		}
 		d, err := e.record.Decisions.Find(r.ADR)
+		if mistakes, ok := errors.AsType[diag.List](err); ok {
+			e.report.notice(StaleDecision, mistakes[0].Place, fmt.Sprintf("%s cites %s, where %s", r.Name, r.ADR, mistakes[0].Message), mistakes[0].Fix)
+			continue
+		}
 		if err != nil {
 			e.report.notice(StaleDecision, r.At, fmt.Sprintf("%s cites %s: %v", r.Name, r.ADR, err), `correct or remove "adr"`)
 			continue

@@ -3,9 +3,11 @@
 package owners
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
+	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
 	"abumi/internal/core/tree"
@@ -35,13 +37,17 @@ func Load(t tree.Tree) (*CodeOwners, error) {
 			continue
 		}
 		data, err := t.Read(file)
+		if errors.Is(err, tree.ErrTooLarge) || len(data) > maxSize {
+			return nil, fault.Record.Errorf("%s is over %d MB: join its lines with wildcards", file, maxSize>>20)
+		}
 		if err != nil {
 			return nil, fault.Record.Errorf("read %s: %w", file, err)
 		}
-		if len(data) > maxSize {
-			return nil, fault.Record.Errorf("%s is over %d MB: join its lines with wildcards", file, maxSize>>20)
+		data = text.Decode(data)
+		if err := diag.Unmerged(file, data); err != nil {
+			return nil, err
 		}
-		lines := strings.FieldsFunc(string(text.Decode(data)), func(r rune) bool { return r == '\n' || r == '\r' })
+		lines := strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' })
 		if isGitLab(t, file, lines) {
 			return newCodeOwners(parseGitLab(lines)), nil
 		}

@@ -2,7 +2,6 @@ package tree
 
 import (
 	"io/fs"
-	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -61,7 +60,7 @@ func realPath(p string) string {
 }
 
 func (d *disk) Read(p string) ([]byte, error) {
-	data, _, err := ReadInto(d, p, nil, math.MaxInt)
+	data, _, err := ReadInto(d, p, nil, MaxRead)
 	return data, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 )
 
@@ -104,6 +105,21 @@ func ReadInto(t Tree, p string, buf []byte, limit int) ([]byte, Stamp, error) {
 		return nil, Stamp{}, &fs.PathError{Op: "read", Path: p, Err: ErrTooLarge}
 	}
 	return data, Stamp{}, err
+}
+
+// Head returns the first n bytes of a file of any size, or nil if it cannot be read.
+func Head(t Tree, p string, n int) []byte {
+	data, _, err := ReadInto(t, p, nil, n)
+	if !errors.Is(err, ErrTooLarge) {
+		return data
+	}
+	if f, err := os.Open(locate(t, p)); err == nil {
+		defer f.Close()
+		data, _ = io.ReadAll(io.LimitReader(f, int64(n)))
+		return data
+	}
+	data, _ = t.Read(p)
+	return data[:min(len(data), n)]
 }
 
 // largeFile is the size from which mapping a file costs less than making room for a copy.

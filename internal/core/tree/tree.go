@@ -5,6 +5,9 @@
 // letter case on every system. The root itself is ".".
 package tree
 
+// MaxRead is the size of the largest file that [Tree.Read] takes from a disk. Its error for a larger one is [ErrTooLarge].
+const MaxRead = 64 << 20
+
 // Type says what stands at a path.
 type Type uint8
 

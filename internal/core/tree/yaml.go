@@ -21,6 +21,10 @@ func DiskDecodedBy(root string, decode Decoder) Tree {
 // DecodeYAML is [yamlfile.Decode] for a file of the tree. A missing file reads as an empty one.
 func DecodeYAML(t Tree, path string, out any, mistakes *diag.List) bool {
 	data, err := t.Read(path)
+	if errors.Is(err, ErrTooLarge) {
+		*mistakes = append(*mistakes, yamlfile.TooLarge(path))
+		return false
+	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		mistakes.Add(diag.Place{File: path}, err.Error(), "make it a file inside the project that you can read")
 		return false

@@ -40,6 +40,9 @@ func decide(ctx context.Context, p *project.Project, id string, status Status, v
 		if d.Request.Status != Open {
 			return fault.Conflict.Errorf("%s cannot be %s. %s Draft it again if it is still wanted", d.Request.ID, status, d.Request.standing())
 		}
+		if err := takeBackAttempt(p, d.Request.ID); err != nil {
+			return err
+		}
 		verdict.By, verdict.At = text.Line(verdict.By), now(p)
 		d.Request.Status, d.Request.Verdict = status, &verdict
 		if err := act(ctx, &d); err != nil {
@@ -47,6 +50,9 @@ func decide(ctx context.Context, p *project.Project, id string, status Status, v
 		}
 		return r.save(ctx, &d.Request)
 	})
+	if err == nil {
+		forgetAttempt(p, d.Request.ID)
+	}
 	return d, err
 }
 
@@ -64,7 +70,7 @@ func Approve(ctx context.Context, p *project.Project, id, by, branch string) (De
 		}
 		e, err := d.edit(p.Tree)
 		if err == nil {
-			undo, err = e.write(p)
+			undo, err = e.write(p, d.Request.ID)
 		}
 		return err
 	})

@@ -1,17 +1,17 @@
 package change
 
 import (
-	"crypto/rand"
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"abumi/internal/base/fault"
+	"abumi/internal/base/wholefile"
 	"abumi/internal/core/record"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/project"
@@ -50,14 +50,15 @@ func (e *edit) destinations(p *project.Project) (map[string][]byte, error) {
 	return files, nil
 }
 
-// write puts the edit in the work tree. undo is never nil, and takes back whatever was done, also after an error.
-func (e *edit) write(p *project.Project) (undo func() error, err error) {
+// write puts the edit of the request id in the work tree. undo is never nil, and takes back whatever was done, also after an error.
+func (e *edit) write(p *project.Project, id string) (undo func() error, err error) {
 	old := map[string][]byte{}
 	undo = func() error { return replaceAll(p.Root, old, map[string][]byte{}) }
 	files, err := e.destinations(p)
 	if err != nil {
 		return undo, err
 	}
+	noteAttempt(p, id, files)
 	return undo, replaceAll(p.Root, files, old)
 }
 
@@ -69,18 +70,19 @@ func replaceAll(dir string, files, old map[string][]byte) error {
 		return fmt.Errorf("write the record: %w", err)
 	}
 	defer root.Close()
-	staged := map[string]string{}
+	staged := map[string]wholefile.Draft{}
 	defer func() {
-		for _, temporary := range staged {
-			_ = root.Remove(temporary) // gone already, if all went well
+		for _, draft := range staged {
+			draft.Discard()
 		}
 	}()
 	for file, content := range files {
 		if content != nil {
-			staged[file] = path.Join(path.Dir(file), ".abumi-"+rand.Text()+".tmp")
-			if err := stage(root, file, staged[file], content); err != nil {
+			draft, err := wholefile.Stage(root, file, bytes.NewReader(content), 0o666)
+			if err != nil {
 				return fault.Unavailable.Errorf("write %s: %w", file, err)
 			}
+			staged[file] = draft
 		}
 	}
 	for file, content := range files {
@@ -90,7 +92,7 @@ func replaceAll(dir string, files, old map[string][]byte) error {
 		case content == nil:
 			err = root.Remove(file)
 		default:
-			err = root.Rename(staged[file], file)
+			err = staged[file].Replace()
 		}
 		if err != nil {
 			return fault.Unavailable.Errorf("write %s: %w", file, err)
@@ -98,20 +100,4 @@ func replaceAll(dir string, files, old map[string][]byte) error {
 		old[file] = was
 	}
 	return nil
-}
-
-// stage writes what is to replace a file, with that file's permissions.
-func stage(root *os.Root, file, temporary string, content []byte) error {
-	if err := root.MkdirAll(path.Dir(file), 0o777); err != nil {
-		return err
-	}
-	f, err := root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(content)
-	if info, missing := root.Stat(file); missing == nil && err == nil {
-		err = f.Chmod(info.Mode().Perm())
-	}
-	return errors.Join(err, f.Sync(), f.Close())
 }

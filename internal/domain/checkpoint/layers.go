@@ -64,6 +64,8 @@ func projectLayer(p *project.Project, elements func() *model.Model) *policy.Comp
 	if file := policyFile(p, &mistakes); file != "" {
 		data, err := p.Tree.Read(file)
 		switch {
+		case errors.Is(err, tree.ErrTooLarge):
+			mistakes = append(mistakes, yamlfile.TooLarge(file))
 		case err != nil:
 			mistakes.Add(diag.Place{File: file}, "the file cannot be read", "make it a file inside the project that you can read")
 		case !compiled.In(p.CacheDir())(file, data, &layer, &mistakes):

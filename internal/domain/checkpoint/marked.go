@@ -72,8 +72,8 @@ func printsOf(t tree.Tree, key cipher.Block, files []string) []byte {
 		if left <= 0 {
 			break
 		}
-		data, _ := t.Read(file) // what cannot be read here cannot have been quoted from here
-		if data = text.View(data[:min(len(data), mostOfFile)]); bytes.IndexByte(data, 0) >= 0 {
+		data := text.View(tree.Head(t, file, mostOfFile)) // what cannot be read here cannot have been quoted from here
+		if bytes.IndexByte(data, 0) >= 0 {
 			continue
 		}
 		left -= len(data)

@@ -90,7 +90,7 @@ func openConversation(host *project.Host, key string) (*conversation, error) {
 		c.read, err = io.ReadAll(c.file)
 	}
 	if err != nil {
-		return c, fmt.Errorf("remember this conversation: %w", err)
+		return c, fmt.Errorf("remember this conversation: %w: delete the cache in abumi's home, or make it writable", err)
 	}
 	_ = json.Unmarshal(c.read, c) // one that is new or cut short starts afresh
 	return c, nil

@@ -1,13 +1,14 @@
 package project
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 
 	"abumi/internal/base/fault"
+	"abumi/internal/base/wholefile"
 )
 
 // Create writes a new file of the tree, with its folders. It replaces nothing,
@@ -18,18 +19,15 @@ func (p *Project) Create(file string, content []byte) error {
 		return fmt.Errorf("create %s: %w", file, err)
 	}
 	defer root.Close()
-	if err := root.MkdirAll(path.Dir(file), 0o777); err != nil {
+	draft, err := wholefile.Stage(root, file, bytes.NewReader(content), 0o666)
+	if err != nil {
 		return fault.Invalid.Errorf("create %s: %w", file, err)
 	}
-	f, err := root.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrExist) {
+	defer draft.Discard()
+	if err := draft.Create(); errors.Is(err, fs.ErrExist) {
 		return fault.Conflict.Errorf("%s already exists and is left as it is", file)
 	} else if err != nil {
 		return fault.Invalid.Errorf("create %s: %w", file, err)
-	}
-	_, err = f.Write(content)
-	if err = errors.Join(err, f.Close()); err != nil {
-		return fmt.Errorf("write %s: %w", file, errors.Join(err, root.Remove(file)))
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
@@ -24,8 +25,9 @@ func (p *Project) StartRecord(start record.Start) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The model comes last, so that a run that is cut short can be repeated.
+	// Schemas come before their files and the model last, so that a run that is cut short can be repeated.
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return name == model.File })
+	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(b, "/") - strings.Count(a, "/") })
 	names = append(names, model.File)
 	for i, name := range names {
 		if err := p.Create(name, files[name]); err != nil {

@@ -12,8 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
+	"abumi/internal/base/wholefile"
 	"abumi/internal/domain/project"
 )
 
@@ -96,16 +95,13 @@ func (f *file) action() string {
 }
 
 func (f *file) write() error {
-	switch {
-	case f.after == nil:
+	if f.after == nil {
 		return os.Remove(f.real)
-	case f.before != nil:
-		return atomic.WriteFile(f.real, bytes.NewReader(f.after)) // keeps the mode
 	}
 	if err := os.MkdirAll(filepath.Dir(f.real), 0o777); err != nil {
 		return err
 	}
-	return os.WriteFile(f.real, f.after, f.mode)
+	return wholefile.Write(f.real, bytes.NewReader(f.after), f.mode)
 }
 
 // removeEmptyFolders removes the folders above a removed file that were made for it.

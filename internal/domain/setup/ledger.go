@@ -11,11 +11,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/natefinch/atomic"
-
 	"abumi/internal/adapter/client"
 	"abumi/internal/adapter/client/roster"
 	"abumi/internal/base/jsonfile"
+	"abumi/internal/base/wholefile"
 )
 
 // Undoing removes abumi's entries and whatever that leaves empty. The ledger
@@ -52,7 +51,7 @@ func (s Site) writeLedger(l ledger) error {
 		err = os.MkdirAll(filepath.Dir(s.ledgerPath()), 0o700)
 	}
 	if err == nil {
-		err = atomic.WriteFile(s.ledgerPath(), bytes.NewReader(data))
+		err = wholefile.Write(s.ledgerPath(), bytes.NewReader(data), 0o600)
 	}
 	if err != nil {
 		return fmt.Errorf("keep what undoing needs: %w; set ABUMI_HOME to a folder that you can write", err)

@@ -96,6 +96,9 @@ func (p *plan) note(f *file, err error) {
 	if e, ok := errors.AsType[*toml.DecodeError](err); ok {
 		at.Line, at.Column = e.Position()
 	}
+	if conflict, ok := errors.AsType[diag.List](diag.Unmerged(f.name, f.before)); ok {
+		at, message = conflict[0].Place, conflict[0].Message
+	}
 	if !slices.ContainsFunc(p.mistakes, func(m diag.Mistake) bool { return m.File == at.File && m.Message == message }) {
 		p.mistakes.Add(at, message, "Correct the file and run the command again. Nothing was changed.")
 	}

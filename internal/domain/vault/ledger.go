@@ -10,9 +10,8 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/natefinch/atomic"
-
 	"abumi/internal/base/fault"
+	"abumi/internal/base/wholefile"
 	"abumi/internal/domain/memory"
 )
 
@@ -73,7 +72,7 @@ func orEmpty[V any](m map[string]V) map[string]V {
 func (l *ledger) save(f *folder) error {
 	data, err := json.MarshalIndent(l, "", " ")
 	if err == nil && !bytes.Equal(data, l.saved) {
-		err = atomic.WriteFile(filepath.Join(f.root.Name(), ledgerFile), bytes.NewReader(data))
+		err = wholefile.Write(filepath.Join(f.root.Name(), ledgerFile), bytes.NewReader(data), 0o600)
 	}
 	if err != nil {
 		return fault.Unavailable.Errorf("write the vault's ledger: %w", err)

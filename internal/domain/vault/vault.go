@@ -92,7 +92,7 @@ func Sync(ctx context.Context, p *project.Project, dir string, by memory.Actor) 
 		return Report{}, err
 	}
 	defer func() { err = errors.Join(err, s.folder.close()) }()
-	if err := errors.Join(s.folder.hideFromGit(p), s.readMemories(ctx)); err != nil {
+	if err := errors.Join(s.folder.tidy(), s.folder.hideFromGit(p), s.readMemories(ctx)); err != nil {
 		return Report{}, err
 	}
 	if s.ledger, err = loadLedger(s.folder, s.record.Config.Project, s.byID); err != nil {

@@ -17,11 +17,12 @@ func (f *folder) create(name string, data []byte) error {
 	if err := f.root.MkdirAll(path.Dir(name), 0o700); err != nil {
 		return err
 	}
-	draft := scratchName()
-	if err := f.root.WriteFile(draft, data, 0o600); err != nil {
-		return err
+	draft := scratchName(draftEnding)
+	err := f.root.WriteFile(draft, data, 0o600)
+	if err == nil {
+		err = f.publish(draft, name)
 	}
-	return errors.Join(f.publish(draft, name), f.root.RemoveAll(draft))
+	return errors.Join(err, f.root.RemoveAll(draft))
 }
 
 // replace puts data in the place of a note, or with nil data removes it, only if it is still as it was read.
@@ -30,9 +31,14 @@ func (f *folder) replace(old *file, data []byte) error {
 	if now, err := f.root.ReadFile(old.path); err != nil || !bytes.Equal(now, old.data) {
 		return errOvertaken
 	}
-	draft, aside := scratchName(), scratchName()
-	defer func() { _ = f.root.RemoveAll(draft) }() // a stray draft does no harm
-	if err := f.root.WriteFile(draft, data, 0o600); err != nil {
+	draft, aside := scratchName(draftEnding), scratchName(asideEnding)
+	defer func() { // the next sync tidies what stays
+		_ = f.root.RemoveAll(draft)
+		if _, err := f.root.Lstat(aside); err != nil {
+			_ = f.root.RemoveAll(aside + originEnding)
+		}
+	}()
+	if err := errors.Join(f.root.WriteFile(draft, data, 0o600), f.noteOrigin(aside, old)); err != nil {
 		return err
 	}
 	if info, err := f.root.Stat(old.path); err == nil {
@@ -82,4 +88,4 @@ func (f *folder) publish(from, name string) error {
 	return f.root.Rename(from, name) // this file system has no links
 }
 
-func scratchName() string { return ownFolder + "/" + rand.Text() }
+func scratchName(ending string) string { return ownFolder + "/" + rand.Text() + ending }

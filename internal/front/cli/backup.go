@@ -9,11 +9,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/wholefile"
 )
 
 func backupCommand(app *App) *cobra.Command {
@@ -96,7 +96,7 @@ func writeWhole(path string, write func(io.Writer) error) error {
 		defer close(written)
 		to.CloseWithError(write(to))
 	}()
-	err := atomic.WriteFile(path, from)
+	err := wholefile.Write(path, from, 0o600)
 	from.CloseWithError(err)
 	<-written
 	return err
