@@ -66,6 +66,8 @@ func (d Draft) Replace() error {
 	err := d.root.Rename(d.name, d.file)
 	if err == nil {
 		d.sweep()
+	} else if _, missing := d.root.Lstat(d.file); missing == nil && errors.Is(err, fs.ErrNotExist) {
+		return nil // a writer at the same moment swept the draft, and counts as the later one
 	}
 	return err
 }

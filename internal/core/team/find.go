@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -38,6 +39,9 @@ func All(t tree.Tree) ([]Source, error) {
 			return nil, diag.List{{Place: diag.Place{File: s.File}, Message: "names the same team as " + all[i].File, Fix: "rename or remove one of them"}}
 		}
 		data, err := t.Read(s.File)
+		if errors.Is(err, tree.ErrTooLarge) {
+			return nil, diag.List{{Place: diag.Place{File: s.File}, Message: "the file is far too large for a team", Fix: "move it out of " + Folder}}
+		}
 		if err != nil {
 			return nil, fault.Record.Errorf("read %s: %w", s.File, err)
 		}
