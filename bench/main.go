@@ -8,11 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"abumi/bench/console"
 	"abumi/bench/hook"
 	"abumi/bench/local"
 	"abumi/bench/locate"
 	"abumi/bench/memory"
 	"abumi/bench/oracle"
+	"abumi/bench/overhead"
 	"abumi/bench/recall"
 	"abumi/bench/replay"
 	"abumi/bench/runs"
@@ -35,6 +37,8 @@ func suites() []*cobra.Command {
 		local.Command(),
 		secrets.Command(),
 		runs.Command(),
+		overhead.Command(),
+		console.Command(),
 	}
 }
 

@@ -29,9 +29,10 @@ func TestBrowser(t *testing.T) {
 	}
 	abumi := filepath.Join(t.TempDir(), "abumi")
 	run(t, nil, "go", "build", "-o", abumi, "abumi/cmd/abumi")
-	f := newShop(t)
-	env := []string{"ABUMI=" + abumi, "CHROMIUM=" + chromium, "SHOP=" + f.Root, "SHOP_HOME=" + f.Env["ABUMI_HOME"], "SHOTS=" + *shots}
-	env = append(env, "SHOP_MODEL="+f.Env["ABUMI_LLM_URL"])
+	t.Run("the demo leaves nothing behind", func(t *testing.T) { demoLeavesNothing(t, abumi) })
+	shop := newShop(t, abumi)
+	env := []string{"ABUMI=" + abumi, "CHROMIUM=" + chromium, "SHOP=" + shop.Root(), "SHOP_HOME=" + shop.Getenv("ABUMI_HOME"), "SHOTS=" + *shots}
+	env = append(env, "SHOP_MODEL="+shop.Getenv("ABUMI_LLM_URL"))
 	run(t, env, "node", "--test-reporter=spec", "--test-name-pattern="+*only+".*", "console.test.js")
 }
 

@@ -17,6 +17,9 @@ const options = {
 /** Runs the executable in another process, and returns what it printed. */
 export const abumi = async (...args) => (await promisify(execFile)(ABUMI, args, options)).stdout.trim();
 
+/** Runs the executable, and returns what it said beside its result. */
+export const abumiTalk = async (...args) => (await promisify(execFile)(ABUMI, args, options)).stderr.trim();
+
 /** Calls a tool as an agent in another process would. */
 export const tool = async (name, input) => JSON.parse(await abumi("call", name, JSON.stringify(input)));
 

@@ -31,7 +31,7 @@ func main() {
 	}
 	app := &cli.App{
 		Host: host, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		Hook: runHook, ServeMCP: mcpserver.ServeStdio, Demo: demo.Play,
+		Hook: runHook, ServeMCP: mcpserver.ServeStdio, Demo: demo.Play, OpenDemo: demo.Open,
 		Serve: func(ctx context.Context, host *project.Host, options op.ServerOptions) error {
 			return httpapi.Serve(ctx, host, options, httpapi.Fronts{Console: console.Handler(), MCP: mcpserver.Handler})
 		},

@@ -45,7 +45,9 @@ func consoleOperations() []Operation {
 				return memory.Weave(ctx, p, in.Around)
 			}),
 		Define(Spec{Name: "get_decision", Scope: Read, Summary: "Read one ADR as a tree, with what it replaces and the rules that cite it."},
-			fromRecord(overview.ReadDecision)).Operation(),
+			func(_ context.Context, call *Call, in overview.DecisionRef) (overview.Decision, error) {
+				return overview.ReadDecision(call.Project, in)
+			}).Operation(),
 		reading("get_rule_verdicts", "Check the project, and give each rule's findings and baseline.", unasked(overview.Judge)),
 		reading("get_alert_year", "Count the guard's alerts in each of the last twelve months.", unasked(alert.LastYear)),
 	}

@@ -44,9 +44,9 @@ var ListRelationships = Define(Spec{
 var ListDecisions = Define(Spec{
 	Name: "list_decisions", Scope: Read, Profile: Full,
 	Summary: "List the architecture decision records with their status. Only accepted ones bind.",
-}, fromRecord(func(rec *record.Record, _ struct{}) (listing.Decisions, error) {
-	return listing.AllDecisions(rec)
-}))
+}, func(_ context.Context, call *Call, _ struct{}) (listing.Decisions, error) {
+	return listing.AllDecisions(call.Project)
+})
 
 // ListRules reads the rules.
 var ListRules = Define(Spec{

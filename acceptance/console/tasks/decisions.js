@@ -10,8 +10,9 @@ test("a decision leads to what replaces it, and on to its rule's findings and ba
   await detail.getByRole("cell", { name: "transactions" }).waitFor();
   assert.equal(await detail.getByRole("link", { name: "PostgreSQL" }).getAttribute("rel"), "noopener noreferrer");
   await follow("no-db-from-handlers");
-  await see("api/handlers/reports.go:3");
   await see("api/handlers/export.go", page.getByRole("region", { name: "Baseline" }));
+  await follow("mail-stands-alone");
+  await see("mail/receipt.go:3");
 });
 
 test("the chart opens a month's top three", async () => {

@@ -7,6 +7,7 @@ test("a change request shows its diff, and approving it changes the record", asy
   await follow("Split refunds");
   await see("refunds/**", page.locator(".diff"));
   await see("Refunds", page.locator(".dg-compare figure", { hasText: "After" }));
+  assert.equal(await page.locator(".dg-compare .box", { hasText: "Database" }).count(), 0); // it is far from the change
   await page.keyboard.press("a");
   await press("Approve", dialog());
   await see("Approved by architect");
@@ -43,7 +44,7 @@ test("a memory is verified from the inbox", async () => {
 
 test("a policy question is answered", async () => {
   const page = await open("/inbox");
-  await follow("deploy script");
+  await follow("terraform apply");
   await page.getByRole("radio", { name: "Deny" }).check();
   await press("Answer");
   await see("This is settled");

@@ -51,7 +51,7 @@ test("the rail sorts memories, and search finds Japanese", async () => {
 test("the map shows what nobody knows, and the graph leads to memories", async () => {
   const page = await open("/memory/map");
   await see("Nothing known", page.getByRole("link", { name: /^Mail/ }));
-  await follow(/^Orders/);
+  await follow(/^Cart/);
   await see("Cart in the session");
   await follow("Link graph");
   await follow("Money is integer yen");

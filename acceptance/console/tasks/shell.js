@@ -1,6 +1,22 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { abumi, dialog, expectProblems, follow, gone, newPage, open, press, see, settled, stage, startServer, stopServer, tool } from "../stage.js";
+import {
+  abumi,
+  abumiTalk,
+  dialog,
+  expectProblems,
+  follow,
+  gone,
+  newPage,
+  open,
+  press,
+  see,
+  settled,
+  stage,
+  startServer,
+  stopServer,
+  tool,
+} from "../stage.js";
 
 test("a spent link and a wrong key are refused, and a key for reading is told why it may not act", async (t) => {
   const page = await newPage();
@@ -45,7 +61,7 @@ test("the keyboard reaches pages, rows and help", async () => {
 
 test("the palette finds elements, decisions, rules and memories", async () => {
   for (const [words, address] of [
-    ["ratelimiter", /architecture.*shop\.gateway\.limiter/],
+    ["pricing", /architecture.*shop\.orders\.pricing/],
     ["請求書ごと", /decisions\/adr\/.*0009/],
     ["no-cycles", /rules\/no-cycles/],
     ["load balancer drops headers", /memory\/m_/],
@@ -61,6 +77,12 @@ test("the palette finds elements, decisions, rules and memories", async () => {
 test("text from agents and ADRs stays text", async () => {
   const inert = async () =>
     assert.equal(await stage.page.locator("main :is(img, script, b, [onerror], [onmouseover], a[href^='javascript' i])").count(), 0);
+  await tool("start_work_session", { task: "<img src=x onerror=alert(3)>", agentName: "<b>bot</b>", elements: ["shop.inventory"] });
+  await tool("remember", { title: "<img src=x onerror=alert(2)>", content: "Seen: <script>alert(2)</script> and [a link](javascript:alert(2))." });
+  await open("/architecture?select=shop.inventory");
+  await see("<b>bot</b>", stage.page.locator(".dg-labels"));
+  await see("<img src=x onerror=alert(3)>");
+  await inert();
   await open("/fleet");
   await see("<img src=x onerror=alert(3)>");
   await see("<b>bot</b>");
@@ -80,6 +102,7 @@ test("a lost connection is shown, and heals with what was missed", async () => {
   await see("Live");
   await stopServer();
   await see("Connection lost");
+  assert.equal(await abumiTalk("session", "list"), "");
   await see("Headers over 8 KB");
   await tool("remember", { title: "While the server was away", content: "The staging database is restored every Monday." });
   await startServer();

@@ -11,11 +11,16 @@ const PHONE = { width: 390, height: 800 };
 /** The name of each view, where to start, and what to do there to reach it. */
 const VIEWS = [
   ["architecture", "/architecture?select=shop.gateway"],
+  ["context", "/architecture"],
+  ["components", "/architecture/shop.billing?show=owners,drift"],
+  ["files", "/architecture/shop.gateway.handlers"],
+  ["imports", "/architecture/shop?from=shop.mail&to=shop.orders"],
   ["fleet", "/fleet"],
   ["session", "/fleet", () => follow("Retry failed invoice webhooks")],
   ["inbox", "/inbox"],
   ["change", "/inbox", (page) => follow("Split refunds").then(() => page.locator(".dg-compare").waitFor())],
-  ["question", "/inbox", () => follow("deploy script")],
+  ["question", "/inbox", () => follow("terraform apply")],
+  ["merge", "/inbox", (page) => follow("Allow short bursts").then(() => page.locator(".diff").waitFor())],
   ["memory", "/memory"],
   ["memory-open", "/memory", () => follow("Headers over 8 KB")],
   ["memory-write", "/memory", () => press("Write")],

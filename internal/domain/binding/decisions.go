@@ -20,7 +20,7 @@ func Decisions(p *project.Project, elements []*model.Element, task string) ([]De
 	if err != nil {
 		return nil, err
 	}
-	d, err := fromLog(p, rec, "decisions", newDigest)
+	d, err := FromLog(p, rec, "decisions", newDigest)
 	if err != nil {
 		return nil, err
 	}
@@ -52,8 +52,8 @@ type digest struct {
 	Words   *search.Index[int]
 }
 
-// fromLog returns what compute makes of the log, the model and the rules' citations, kept under a name until one of them changes.
-func fromLog[T any](p *project.Project, rec *record.Record, name string, compute func(*adr.Log, *model.Model, []string) (T, error)) (T, error) {
+// FromLog returns what compute makes of the log, the model and the rules' citations, kept under a name until one of them changes.
+func FromLog[T any](p *project.Project, rec *record.Record, name string, compute func(*adr.Log, *model.Model, []string) (T, error)) (T, error) {
 	folders, err := foldersOf(p, rec)
 	if err != nil {
 		return *new(T), err

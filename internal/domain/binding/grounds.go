@@ -31,7 +31,7 @@ func Grounds(p *project.Project, rules rule.Set, elements []*model.Element, file
 	if err != nil {
 		return nil, nil, err
 	}
-	index, err := fromLog(p, rec, "grounds", newGroundIndex)
+	index, err := FromLog(p, rec, "grounds", newGroundIndex)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -3,6 +3,7 @@ package diagram
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"abumi/internal/core/model"
@@ -42,6 +43,11 @@ func Compare(ctx context.Context, p *project.Project, id string) (Comparison, er
 	old, next := before.gather(was.Model.ByID(focus)), after.gather(will.Model.ByID(focus))
 	c := Comparison{Differs: mark(old, next, Removed)}
 	c.Differs = mark(next, old, Added) || c.Differs
+	if c.Differs && max(len(old.Boxes), len(next.Boxes)) > mostAbreast {
+		near := nearChanges(old, next)
+		old.keep(near)
+		next.keep(near)
+	}
 	for _, v := range []*View{old, next} {
 		v.fold(0, "")
 		if err := v.finish(); err != nil {
@@ -50,6 +56,33 @@ func Compare(ctx context.Context, p *project.Project, id string) (Comparison, er
 	}
 	c.Before, c.After = *old, *next
 	return c, nil
+}
+
+// nearChanges returns the boxes that a change touches, and those between them, or around the one.
+func nearChanges(views ...*View) map[string]bool {
+	touched, neighbours := map[string]bool{}, map[string]map[string]bool{}
+	for _, v := range views {
+		for _, b := range v.Boxes {
+			if neighbours[b.ID] = map[string]bool{}; b.Change != "" {
+				touched[b.ID] = true
+			}
+		}
+	}
+	for _, v := range views {
+		for _, l := range v.Links {
+			if neighbours[l.From][l.To], neighbours[l.To][l.From] = true, true; l.Change != "" {
+				touched[l.From], touched[l.To] = true, true
+			}
+		}
+	}
+	near := maps.Clone(touched)
+	for id, others := range neighbours {
+		maps.DeleteFunc(others, func(other string, _ bool) bool { return !touched[other] })
+		if len(others) > 1 || len(others) == 1 && len(touched) == 1 {
+			near[id] = true
+		}
+	}
+	return near
 }
 
 // Markdown counts what is drawn.

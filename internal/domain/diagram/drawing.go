@@ -57,6 +57,10 @@ func (b *Box) shape() Shape {
 		s.Marks = append(s.Marks, rect("behind", Rect{b.X + cardBehind, b.Y + cardBehind, b.Width, b.Height}, radius))
 	}
 	s.Marks = append(s.Marks, rect("card", b.Rect, radius))
+	if outline := b.figure(); outline != "" {
+		at := "M" + number(b.X+b.Width-boxPadding-figureWidth) + " " + number(b.Y+boxPadding)
+		s.Marks = append(s.Marks, Mark{Tag: "path", Attributes: map[string]string{"class": "figure", "d": at + outline}})
+	}
 	x, y := b.X+boxPadding, b.Y+boxPadding-5
 	for _, line := range b.heading {
 		y += headingStep
@@ -70,6 +74,18 @@ func (b *Box) shape() Shape {
 		s.Marks = append(s.Marks, words("footer", x, b.Y+b.Height-10, line))
 	}
 	return s
+}
+
+// figure returns the outline of the small sign that tells a person or a store of data from code, or "".
+func (b *Box) figure() string {
+	stores := func(tag string) bool { return slices.Contains([]string{"database", "cache", "queue", "storage"}, tag) }
+	switch {
+	case b.element.Kind == model.Person:
+		return "m7 0a3.5 3.5 0 0 0 0 7a3.5 3.5 0 0 0 0-7m-7 16a7 6.5 0 0 1 14 0z"
+	case slices.ContainsFunc(b.element.Tags, stores):
+		return "m0 3a7 3 0 0 0 14 0a7 3 0 0 0-14 0v10a7 3 0 0 0 14 0v-10m-14 5a7 3 0 0 0 14 0"
+	}
+	return ""
 }
 
 func (b *Box) footer() string {

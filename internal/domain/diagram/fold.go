@@ -32,7 +32,7 @@ func (v *View) narrow(id string) error {
 	for _, l := range v.Links {
 		near[l.From], near[l.To] = true, true
 	}
-	v.Boxes = slices.DeleteFunc(v.Boxes, func(b *Box) bool { return !near[b.ID] })
+	v.keep(near)
 	return nil
 }
 
@@ -60,9 +60,14 @@ func (v *View) fold(page int, reveal string) {
 		v.keepOutside(boxes, kept)
 	}
 	boxCount, linkCount := len(v.Boxes), len(v.Links)
-	v.Boxes = slices.DeleteFunc(v.Boxes, func(b *Box) bool { return !kept[b.ID] })
-	v.Links = slices.DeleteFunc(v.Links, func(l *Link) bool { return !kept[l.From] || !kept[l.To] })
+	v.keep(kept)
 	v.Folded, v.Undrawn = boxCount-len(v.Boxes), linkCount-len(v.Links)
+}
+
+// keep leaves some boxes, and the links between them.
+func (v *View) keep(ids map[string]bool) {
+	v.Boxes = slices.DeleteFunc(v.Boxes, func(b *Box) bool { return !ids[b.ID] })
+	v.Links = slices.DeleteFunc(v.Links, func(l *Link) bool { return !ids[l.From] || !ids[l.To] })
 }
 
 // keepOutside adds the first few outside boxes that touch a kept one.

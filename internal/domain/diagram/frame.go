@@ -45,7 +45,15 @@ func (v *View) encircle() {
 	if !v.framed() || inner.Width < 0 {
 		return
 	}
-	v.frame = Rect{inner.X - framePad, inner.Y - frameHeader, inner.Width + 2*framePad, inner.Height + frameHeader + framePad}
+	left, right := inner.X, inner.X+inner.Width
+	for _, l := range v.Links { // one that passes the boxes on its way in or out must not run along the frame
+		for _, p := range l.route {
+			if p.y >= inner.Y && p.y <= inner.Y+inner.Height {
+				left, right = min(left, p.x), max(right, p.x)
+			}
+		}
+	}
+	v.frame = Rect{left - framePad, inner.Y - frameHeader, right - left + 2*framePad, inner.Height + frameHeader + framePad}
 	v.title = Rect{v.frame.X + framePad, v.frame.Y + 10, ems(v.frameTitle()) * headingSize * 1.1, headingStep}
 	var entries []float64
 	for _, l := range v.Links {
@@ -56,7 +64,7 @@ func (v *View) encircle() {
 	if len(entries) > 0 {
 		v.title.X = min(v.title.X, slices.Min(entries)-linkGap-v.title.Width)
 	}
-	right := max(v.frame.X+v.frame.Width, v.title.X+v.title.Width+framePad)
+	right = max(v.frame.X+v.frame.Width, v.title.X+v.title.Width+framePad)
 	v.frame.X = v.title.X - framePad
 	v.frame.Width = right - v.frame.X
 }

@@ -11,11 +11,12 @@ import (
 const (
 	boxWidth    = 196
 	boxPadding  = 12
+	figureWidth = 14
 	headingSize = 14
 	headingStep = 18
 	smallSize   = 11
 	smallStep   = 15
-	footerStep  = 24
+	footerStep  = 27
 	captionRoom = 150
 	mostCaption = 16 // with more captions than this, none is drawn
 )
@@ -29,7 +30,11 @@ func (v *View) measure() {
 		if b.element == v.focus && len(v.focus.Children) > 0 {
 			about = "The files that none of its parts has"
 		}
-		b.heading = wrap(b.Title, room/(headingSize*bold), 2)
+		beside := 0.0
+		if b.figure() != "" {
+			beside = figureWidth
+		}
+		b.heading = wrap(b.Title, (room-beside)/(headingSize*bold), 2)
 		b.about = wrap(about, room/smallSize, 3-len(b.heading))
 		height = max(height, boxPadding+float64(len(b.heading)*headingStep+len(b.about)*smallStep)+footerStep+4)
 	}

@@ -76,6 +76,11 @@ func faults(v *View) (found []string) {
 		if l.caption != nil {
 			things[l.From+" to "+l.To] = l.label
 		}
+		for _, p := range l.route {
+			if f := v.frame; f.Width > 0 && p.y > f.Y && p.y < f.Y+f.Height && (p.x < f.X+linkGap || p.x > f.X+f.Width-linkGap) {
+				found = append(found, l.From+" to "+l.To+" runs along the frame")
+			}
+		}
 	}
 	for name, r := range things {
 		if r.X < 0 || r.Y < 0 || r.X+r.Width > v.Width || r.Y+r.Height > v.Height {

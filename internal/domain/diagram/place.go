@@ -1,8 +1,8 @@
 package diagram
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/d2lang/dagro"
@@ -122,17 +122,18 @@ func (v *View) bands(out dagro.LayoutOutput) map[float64]band {
 	}
 	for i, l := range v.Links {
 		if l.caption != nil {
-			rows = append(rows, row{out.Edges[i].Y, 2 * smallStep, nil})
+			rows = append(rows, row{out.Edges[i].Y, l.label.Height, nil})
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b row) int { return int(math.Round(a.y - b.y)) })
+	// Of those at one height, the tallest is kept.
+	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.y, b.y), cmp.Compare(b.height, a.height)) })
 	rows = slices.CompactFunc(rows, func(a, b row) bool { return a.y == b.y })
 	bands, y, within := map[float64]band{}, 0.0, false
 	for i, r := range rows {
 		var b band
 		gap := float64(rankGap)
 		if r.box == nil || i > 0 && rows[i-1].box == nil {
-			gap *= 0.6
+			gap /= 2
 		}
 		if r.box != nil && !r.box.Outside && !within && v.framed() {
 			b.header, within = frameHeader, true

@@ -5,7 +5,9 @@ import (
 
 	"abumi/internal/base/text"
 	"abumi/internal/core/adr"
-	"abumi/internal/core/record"
+	"abumi/internal/core/model"
+	"abumi/internal/domain/binding"
+	"abumi/internal/domain/project"
 )
 
 // Decisions is the project's ADRs.
@@ -26,12 +28,20 @@ type Decision struct {
 }
 
 // AllDecisions lists the ADRs by folder and number.
-func AllDecisions(rec *record.Record) (Decisions, error) {
-	all, err := rec.Decisions.All()
+func AllDecisions(p *project.Project) (Decisions, error) {
+	rec, err := p.Record()
 	if err != nil {
 		return Decisions{}, err
 	}
-	ties := adr.TieAll(rec.Model, all)
+	return binding.FromLog(p, rec, "decision-list", listDecisions)
+}
+
+func listDecisions(log *adr.Log, m *model.Model, _ []string) (Decisions, error) {
+	all, err := log.All()
+	if err != nil {
+		return Decisions{}, err
+	}
+	ties := adr.TieAll(m, all)
 	var list Decisions
 	for _, d := range all {
 		shown := Decision{ID: d.ID, Path: d.Path, Title: d.Title, Status: d.Status, RawStatus: d.RawStatus, Date: d.Date}

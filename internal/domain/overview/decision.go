@@ -8,7 +8,10 @@ import (
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
 	"abumi/internal/core/adr"
+	"abumi/internal/core/model"
 	"abumi/internal/core/record"
+	"abumi/internal/domain/binding"
+	"abumi/internal/domain/project"
 	"abumi/internal/domain/prose"
 )
 
@@ -33,8 +36,12 @@ type Decision struct {
 func (d Decision) Markdown() string { return text.Line(d.ID + " (" + d.Path + ")") }
 
 // ReadDecision returns one ADR.
-func ReadDecision(rec *record.Record, ref DecisionRef) (Decision, error) {
-	all, err := rec.Decisions.All()
+func ReadDecision(p *project.Project, ref DecisionRef) (Decision, error) {
+	rec, err := p.Record()
+	if err != nil {
+		return Decision{}, err
+	}
+	all, err := wholeLog(p, rec)
 	if err != nil {
 		return Decision{}, err
 	}
@@ -48,11 +55,19 @@ func ReadDecision(rec *record.Record, ref DecisionRef) (Decision, error) {
 		Supersedes: refs(found.Supersedes), SupersededBy: refs(found.SupersededBy), Amends: refs(found.Amends), AmendedBy: refs(found.AmendedBy),
 	}
 	for _, r := range rec.Rules {
-		if cited, err := rec.Decisions.Find(r.ADR); r.ADR != "" && err == nil && cited.ID == ref.ID && cited.Path == ref.Path {
+		if r.ADR == "" {
+			continue
+		}
+		if cited, err := rec.Decisions.Find(r.ADR); err == nil && cited.ID == ref.ID && cited.Path == ref.Path {
 			d.Rules = append(d.Rules, r.Name)
 		}
 	}
 	return d, nil
+}
+
+// wholeLog returns every decision, and reads them again only when one has changed.
+func wholeLog(p *project.Project, rec *record.Record) ([]*adr.Decision, error) {
+	return binding.FromLog(p, rec, "decision-log", func(log *adr.Log, _ *model.Model, _ []string) ([]*adr.Decision, error) { return log.All() })
 }
 
 func refs(links []adr.Link) (refs []DecisionRef) {

@@ -74,7 +74,7 @@ func recordNames(p *project.Project) [][]Hit {
 	for _, e := range rec.Model.Elements() {
 		elements = append(elements, Hit{"element", e.ID, cmp.Or(e.Name, e.ID), e.ID})
 	}
-	all, _ := rec.Decisions.All()
+	all, _ := wholeLog(p, rec)
 	for _, d := range all {
 		decisions = append(decisions, Hit{"decision", d.Path, d.Title, d.ID})
 	}

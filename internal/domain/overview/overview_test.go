@@ -61,14 +61,14 @@ func TestADecisionKnowsItsRulesAndItsNeighbours(t *testing.T) {
 
 See [seven](./0007-storage-goes-through-the-service.md) and [the code](../../go.mod).
 `)
-	rec, seven := must(f.Open().Record())(t), "docs/adr/0007-storage-goes-through-the-service.md"
-	same(t, must(overview.ReadDecision(rec, overview.DecisionRef{ID: "ADR-0007", Path: seven}))(t).Rules, []string{"no-db-from-handlers"})
+	p, seven := f.Open(), "docs/adr/0007-storage-goes-through-the-service.md"
+	same(t, must(overview.ReadDecision(p, overview.DecisionRef{ID: "ADR-0007", Path: seven}))(t).Rules, []string{"no-db-from-handlers"})
 
-	body := must(overview.ReadDecision(rec, overview.DecisionRef{ID: "ADR-0008", Path: "docs/adr/0008-next.md"}))(t).Body
+	body := must(overview.ReadDecision(p, overview.DecisionRef{ID: "ADR-0008", Path: "docs/adr/0008-next.md"}))(t).Body
 	same(t, body[0].Kind, "paragraph")
 	same(t, targets(body), []prose.Target{{To: "adr", ID: seven}, {}})
 
-	_, err := overview.ReadDecision(rec, overview.DecisionRef{ID: "ADR-0007", Path: "go.mod"})
+	_, err := overview.ReadDecision(p, overview.DecisionRef{ID: "ADR-0007", Path: "go.mod"})
 	same(t, fault.KindOf(err), fault.NotFound)
 }
 

@@ -20,7 +20,7 @@ func alertsCommand(app *App) *cobra.Command {
 			if propose {
 				return show(cmd.Context(), app, op.ProposeFromAlerts, in)
 			}
-			return show(cmd.Context(), app, op.GetAlerts, in)
+			return showAt(cmd.Context(), app, op.GetAlerts, in, "decisions", "alerts")
 		},
 	}
 	cmd.Flags().StringVar(&in.Month, "month", "", "the month `YYYY-MM`, in UTC (default this one)")

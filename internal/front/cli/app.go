@@ -29,6 +29,7 @@ type App struct {
 	ServeMCP func(ctx context.Context, host *project.Host, dir string, profile op.Profile) error
 	Serve    func(ctx context.Context, host *project.Host, options op.ServerOptions) error
 	Demo     func(ctx context.Context, executable string, out io.Writer) error
+	OpenDemo func(ctx context.Context, executable, addr string, out, talk io.Writer) error
 
 	Dir  string // -C
 	JSON bool   // --json

@@ -20,7 +20,7 @@ func changeCommand(app *App) *cobra.Command {
 		Example: "  abumi change show cr_4c2e",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return show(cmd.Context(), app, op.GetChangeRequest, op.ChangeInput{ID: args[0]})
+			return showAt(cmd.Context(), app, op.GetChangeRequest, op.ChangeInput{ID: args[0]}, "inbox", "change", args[0])
 		},
 	})
 	return cmd
@@ -38,7 +38,7 @@ func changeListCommand(app *App) *cobra.Command {
 			if all {
 				in.Status = ""
 			}
-			return show(cmd.Context(), app, op.ListChangeRequests, in)
+			return showAt(cmd.Context(), app, op.ListChangeRequests, in, "inbox")
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "list those that are closed too")

@@ -60,7 +60,9 @@ func memoryReviewCommand(app *App) *cobra.Command {
 	var in op.ReviewInput
 	cmd := &cobra.Command{
 		Use: "review", Short: "List the memories that wait for a person", Example: "  abumi memory review", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return show(cmd.Context(), app, op.ReviewMemories, in) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return showAt(cmd.Context(), app, op.ReviewMemories, in, "memory")
+		},
 	}
 	cmd.Flags().IntVarP(&in.Limit, "limit", "n", 50, "the most memories to show")
 	return cmd
@@ -70,7 +72,7 @@ func memoryMapCommand(app *App) *cobra.Command {
 	return &cobra.Command{
 		Use: "map", Short: "Show what is known about each element, and where nothing is", Example: "  abumi memory map", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return show(cmd.Context(), app, op.KnowledgeMap, struct{}{})
+			return showAt(cmd.Context(), app, op.KnowledgeMap, struct{}{}, "memory", "map")
 		},
 	}
 }

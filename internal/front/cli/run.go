@@ -36,6 +36,7 @@ func runCommand(app *App) *cobra.Command {
 				return err
 			}
 			app.Say("Run %s has started.", started.ID)
+			app.pointAt(ctx, "runs", started.ID)
 			return (&follower{App: app, id: started.ID, leads: true}).follow(ctx)
 		},
 	}

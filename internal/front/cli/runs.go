@@ -21,7 +21,7 @@ func runsCommand(app *App) *cobra.Command {
 	}
 	cmd.AddCommand(runsListCommand(app), runsSteerCommand(app), runsAnswerCommand(app),
 		ofOneRun("show", "Show a run's steps, gates, cost and open questions", func(ctx context.Context, id string) error {
-			return show(ctx, app, op.GetRun, op.GetRunInput{ID: id})
+			return showAt(ctx, app, op.GetRun, op.GetRunInput{ID: id}, "runs", id)
 		}),
 		ofOneRun("follow", "Show a run's conversation, and stay until it waits or ends", func(ctx context.Context, id string) error {
 			return (&follower{App: app, id: id}).follow(ctx)
@@ -40,7 +40,7 @@ func runsCommand(app *App) *cobra.Command {
 		&cobra.Command{
 			Use: "questions", Short: "List what runs and policy have asked of a person", Example: "  abumi runs questions", Args: cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
-				return show(cmd.Context(), app, op.ListQuestions, struct{}{})
+				return showAt(cmd.Context(), app, op.ListQuestions, struct{}{}, "inbox")
 			},
 		},
 		&cobra.Command{

@@ -36,6 +36,7 @@ func serveCommand(app *App) *cobra.Command {
 			}
 			o.Dir, o.Hosts = app.Dir, append(o.Hosts, strings.Split(app.Host.Getenv("ABUMI_HOSTS"), ",")...)
 			o.Ready = func(url string) error {
+				noteConsole(cmd.Context(), app, url)
 				if open {
 					return openConsole(cmd.Context(), app, url)
 				}

@@ -13,7 +13,9 @@ func sessionCommand(app *App) *cobra.Command {
 		Short:   "List the live sessions and the latest that ended",
 		Example: "  abumi session list --active",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return show(cmd.Context(), app, op.ListWorkSessions, in) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return showAt(cmd.Context(), app, op.ListWorkSessions, in, "fleet")
+		},
 	}
 	list.Flags().BoolVar(&in.ActiveOnly, "active", false, "list only the live ones")
 	cancel := &cobra.Command{

@@ -27,10 +27,10 @@ func traceCommand(app *App) *cobra.Command {
 				return err
 			}
 			if len(args) == 0 || args[0] == "list" {
-				return show(cmd.Context(), app, op.ListTraces, list)
+				return showAt(cmd.Context(), app, op.ListTraces, list, "traces")
 			}
 			get.ID = args[0]
-			return show(cmd.Context(), app, op.GetTrace, get)
+			return showAt(cmd.Context(), app, op.GetTrace, get, "traces", get.ID)
 		},
 	}
 	cmd.Flags().IntVar(&list.Limit, "limit", 0, "list `N` traces (default 20)")

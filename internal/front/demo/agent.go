@@ -1,11 +1,10 @@
 package demo
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -32,7 +31,7 @@ func (s *stage) agent(ctx context.Context, name string) *agent {
 
 // call calls a tool whose structured result must have the value want under key.
 func (a *agent) call(ctx context.Context, tool string, arguments object, key, want string) object {
-	a.hook(ctx, "mcp__abumi__"+tool, arguments)
+	a.hook(ctx, "claude", "mcp__abumi__"+tool, arguments)
 	if a.err != nil {
 		return nil
 	}
@@ -51,7 +50,7 @@ func (a *agent) call(ctx context.Context, tool string, arguments object, key, wa
 
 // write asks the hook, which must refuse or not as told, and writes the file if it may.
 func (a *agent) write(ctx context.Context, file, content string, refused bool) {
-	answer := a.hook(ctx, "Write", object{"file_path": filepath.Join(a.root, file), "content": content})
+	answer := a.hook(ctx, "claude", "Write", object{"file_path": filepath.Join(a.root, file), "content": content})
 	reason := answer.String("permissionDecisionReason")
 	a.show(a.name+" > Write "+file, reason+answer.String("additionalContext"))
 	switch {
@@ -63,11 +62,11 @@ func (a *agent) write(ctx context.Context, file, content string, refused bool) {
 	}
 }
 
-func (a *agent) hook(ctx context.Context, tool string, input object) client.Object {
-	event, _ := json.Marshal(object{ // strings and lists of them
+func (a *agent) hook(ctx context.Context, dialect, tool string, input object) client.Object {
+	event := asJSON(object{
 		"session_id": a.name, "cwd": a.root, "hook_event_name": "PreToolUse", "permission_mode": "default", "tool_name": tool, "tool_input": input,
 	})
-	cmd := a.command(ctx, a.executable, "hook", "claude")
-	cmd.Stdin = bytes.NewReader(event)
+	cmd := a.command(ctx, a.executable, "hook", dialect)
+	cmd.Stdin = strings.NewReader(event)
 	return client.AsObject(a.output(cmd)).Object("hookSpecificOutput")
 }

@@ -1,13 +1,19 @@
-// Package demo plays the whole loop on a scratch repository. Its agents are
-// scripts; the MCP server, the hook and the commands that they use are real processes.
+// Package demo plays the whole loop on a scratch repository. Its agents and their
+// model are scripts; the MCP server, the hook and the commands that they use are real processes.
 package demo
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 )
 
 type object = map[string]any
+
+func asJSON(o object) string {
+	data, _ := json.Marshal(o) // the demo's own strings, numbers and lists
+	return string(data)
+}
 
 const (
 	limitFile  = "api/handlers/limit.go"
@@ -23,7 +29,7 @@ import "example.com/shop/quota"
 
 func allowed(customer string) bool { return quota.Take(customer) }
 `
-	quotaPackage = `// Package quota counts each customer's requests against their plan.
+	quotaPackage = `// Package quota counts requests by plan.
 package quota
 
 // Take uses up one request, if any is left.
@@ -39,6 +45,14 @@ func Play(ctx context.Context, executable string, out io.Writer) error {
 		return err
 	}
 	defer s.strike()
+	s.story(ctx)
+	s.scene("To see it in the console: abumi demo --open")
+	s.scene("To do this on your own repository: abumi init --setup")
+	return s.err
+}
+
+// story plays the loop, and returns the agent that is still at work with the id of its session.
+func (s *stage) story(ctx context.Context) (*agent, any) {
 	first, second := s.agent(ctx, "claude-code/limits"), s.agent(ctx, "codex/api-v2")
 
 	s.scene("A person leaves a note on the gateway.")
@@ -72,8 +86,5 @@ func Play(ctx context.Context, executable string, out io.Writer) error {
 	s.person(ctx, "check")
 
 	s.scene("The second agent tries again. The gateway is free, and it starts from what the first one learned.")
-	second.call(ctx, "start_work_session", rewrite, "gate", "warn")
-
-	s.scene("To do this on your own repository: abumi init --setup")
-	return s.err
+	return second, second.call(ctx, "start_work_session", rewrite, "gate", "warn")["sessionId"]
 }

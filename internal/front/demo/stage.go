@@ -23,6 +23,7 @@ type stage struct {
 	executable    string
 	out           io.Writer
 	scratch, root string
+	env           map[string]string // what each command gets in place of the user's settings
 	closers       []io.Closer
 	err           error
 }
@@ -33,16 +34,22 @@ func newStage(ctx context.Context, executable string, out io.Writer) (*stage, er
 		return nil, fmt.Errorf("make a scratch folder: %w", err)
 	}
 	s := &stage{executable: executable, out: out, scratch: scratch, root: filepath.Join(scratch, "shop")}
+	s.env = map[string]string{"ABUMI_HOME": filepath.Join(scratch, "home"), "GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1"}
 	for _, file := range txtar.Parse(shop).Files {
 		s.put(file.Name, string(file.Data))
 	}
 	for _, args := range [][]string{
-		{"init", "--quiet", "--initial-branch=main"}, {"config", "user.name", "You"}, {"config", "user.email", "you@example.com"},
-		{"add", "--all"}, {"commit", "--quiet", "--message", "Open the shop"},
+		{"init", "--quiet", "--initial-branch=main"}, {"config", "user.name", "architect"}, {"config", "user.email", "architect@example.com"},
 	} {
 		s.output(s.command(ctx, "git", args...))
 	}
+	s.commit(ctx, "Open the shop")
 	return s, nil
+}
+
+func (s *stage) commit(ctx context.Context, message string) {
+	s.output(s.command(ctx, "git", "add", "--all"))
+	s.output(s.command(ctx, "git", "commit", "--quiet", "--message", message))
 }
 
 func (s *stage) strike() {
@@ -64,7 +71,9 @@ func (s *stage) command(ctx context.Context, program string, args ...string) *ex
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = s.root
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(v string) bool { return strings.HasPrefix(v, "ABUMI_") || strings.HasPrefix(v, "GIT_") })
-	cmd.Env = append(cmd.Env, "ABUMI_HOME="+filepath.Join(s.scratch, "home"), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	for name, value := range s.env {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
 	return cmd
 }
 

@@ -8,6 +8,9 @@ import { act } from "./toast.js";
 
 /** @typedef {Output<"get_inbox">["questions"][number]} Question */
 
+/** What a person needs to know, less the patch of a merge, which the console shows as a diff. @param {Question} question */
+export const contextOf = ({ kind, context = "" }) => (kind === "merge" ? context.split("\n\ndiff --git ")[0] : context);
+
 /** The form that settles a question. No option is chosen beforehand. @param {Question} question @param {() => void} [settled] */
 export function answerForm({ id, options }, settled) {
   /** @type {Props["onsubmit"]} */

@@ -63,11 +63,15 @@ function reveal(shape) {
 /** Keeps the selected box in sight when the panel takes its room. */
 export const revealSelected = () => reveal(canvas?.querySelector(".box[aria-current]"));
 
+function showFirst() {
+  fit(LEGIBLE);
+  revealSelected();
+}
+
 /** Makes an svg element follow drags, pinches, the wheel and the arrow keys. @param {HTMLElement} element */
 export function attach(element) {
   canvas = element;
-  fit(LEGIBLE);
-  revealSelected();
+  showFirst();
   followPointers(element);
   element.addEventListener("focusin", ({ target }) => target instanceof Element && target.matches(".box:focus-visible") && reveal(target));
   element.addEventListener("wheel", (event) => {
@@ -81,6 +85,8 @@ export function attach(element) {
     event.preventDefault();
     pan(60 * (step[0] ?? 0), 60 * (step[1] ?? 0));
   });
+  addEventListener("resize", showFirst); // a phone that is turned would lose sight of the picture
+  return () => removeEventListener("resize", showFirst);
 }
 
 /** @param {HTMLElement} element */

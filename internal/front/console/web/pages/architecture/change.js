@@ -10,7 +10,7 @@ export function changeDiagram(id) {
   const { data } = read("compare_diagrams", { id }, ["record"]);
   if (!data?.differs) return undefined;
   const side = (/** @type {string} */ label, /** @type {typeof data.before} */ picture) =>
-    h("figure", h("figcaption", label), still(picture, `The model ${label.toLowerCase()} the change`));
+    h("figure", h("figcaption", label), picture.boxes.length > 0 && still(picture, `The model ${label.toLowerCase()} the change`));
   return section(
     "Diagram",
     h(".dg-compare", { class: [data.after.width > 700 && "stacked"] }, side("Before", data.before), side("After", data.after)),

@@ -4,15 +4,15 @@ import { h } from "../../lib/dom.js";
 
 /** @typedef {Output<"get_diagram">} Picture */
 /** @typedef {Picture["drawing"][number]} Shape */
-/** @typedef {{href?: string, props?: Props, extra?: View}} Dress what the page adds to a shape */
+/** @typedef {{href?: string, props?: Props, extra?: View, words?: string}} Dress what the page adds to a shape */
 
 /** @param {Shape} shape @param {Dress} [dress] */
-export function drawShape(shape, { href, props, extra } = {}) {
+export function drawShape(shape, { href, props, extra, words } = {}) {
   const line = shape.from && shape.marks[0];
   return h(
     href ? "a" : "g",
-    { key: `${shape.box} ${shape.from} ${shape.to}`, href, "aria-label": href && shape.title, ...props, class: [shape.class, props?.class].flat() },
-    h("title", shape.title),
+    { key: `${shape.box} ${shape.from} ${shape.to}`, href, ...props, class: [shape.class, props?.class].flat() },
+    h("title", [shape.title, words].filter(Boolean).join(". ")),
     href && line && h("path.reach", { d: line.attributes.d }),
     shape.marks.map((mark) => h(mark.tag, { ...mark.attributes, class: mark.attributes.class && `dg-${mark.attributes.class}` }, mark.text)),
     extra,

@@ -70,12 +70,11 @@ function canvas(picture, sessions, selected, link, stay) {
       const worn = labels(box, own ? sessions.filter(({ leases }) => leases.includes(box.id)) : holders(sessions, box.id));
       const props = {
         class: [worn && "labelled"],
-        "aria-label": [shape.title, worn?.words].filter(Boolean).join(". "),
         "aria-current": box.id === selected ? "true" : undefined,
         "data-element": box.id,
-        ondblclick: () => go(into(box.id)),
+        onclick: () => openOnSecondClick(box.id),
       };
-      return drawShape(shape, { href: stay({ select: box.id }), props, extra: worn?.view });
+      return drawShape(shape, { href: stay({ select: box.id }), props, extra: worn?.view, words: worn?.words });
     }
     const edge = picture.links.find(({ from, to }) => from === shape.from && to === shape.to);
     if (!edge) return drawShape(shape);
@@ -98,6 +97,17 @@ function canvas(picture, sessions, selected, link, stay) {
     },
     h("g", shapes),
   );
+}
+
+/** The first click of two brings the panel, which may cover the box or move it, so the second counts wherever it lands. @param {string} id */
+function openOnSecondClick(id) {
+  const open = (/** @type {MouseEvent} */ event) => {
+    if (event.detail !== 2) return;
+    event.preventDefault();
+    event.stopPropagation();
+    go(into(id));
+  };
+  addEventListener("click", open, { capture: true, once: true });
 }
 
 /** @param {Picture} picture @param {(query: Query) => string} stay */

@@ -8,6 +8,7 @@ import { icon } from "../../ui/icon.js";
 import { row } from "../../ui/page.js";
 import { badge, elementLink, facts, loaded, section } from "../../ui/parts.js";
 import { heartbeat } from "../fleet/session.js";
+import { memoryRow } from "../memory/trust.js";
 import { revealSelected } from "./camera.js";
 import { holders } from "./overlays.js";
 import { into } from "./place.js";
@@ -42,12 +43,16 @@ function lease(session, id) {
 
 /** @param {string} id */
 function memories(id) {
-  const { data } = read("list_memories", { element: id, limit: 5 }, ["memory"]);
-  const rows = (data?.memories ?? []).map((m) =>
-    row({ key: m.id, href: href(["memory", m.id]), title: m.title || m.content, meta: h("span", m.kind) }),
-  );
+  const { data } = read("browse_memories", { element: id, limit: 5 }, ["memory"]);
+  const rows = (data?.memories ?? []).map((m) => memoryRow(m, href(["memory", m.id]), false));
   const all = h("a", { href: href(["memory"], { element: id }) }, "All memories of this element");
   return data && section("Memories", rows.length > 0 ? [h(".rows", rows), all] : h("p.count", "Nothing has been written about it yet."));
+}
+
+/** @param {Output<"describe_element">} element */
+function files(element) {
+  const names = element.files.map((file) => h("code.dg-entry", file));
+  return list("Files", names, element.fileCount);
 }
 
 /** @param {string} id @param {Session[]} sessions @param {string} inside the view that it is selected in @param {string} close */
@@ -81,6 +86,7 @@ export function elementPanel(id, sessions, inside, close) {
       ["Code", e.code.map((glob) => h("code", glob))],
     ]),
     list("At work here", leases, held.length),
+    id === inside && files(e),
     list(
       "Violations",
       e.findings.map((f) => place(f, f.message, [f.rule])),
@@ -99,11 +105,7 @@ export function elementPanel(id, sessions, inside, close) {
     list("Used by", neighbours(e.dependents)),
     list("Uses", neighbours(e.uses)),
     memories(id),
-    list(
-      "Files",
-      e.files.map((file) => h("code.dg-entry", file)),
-      e.fileCount,
-    ),
+    id !== inside && files(e),
   ]);
   return panel(id, close, content);
 }

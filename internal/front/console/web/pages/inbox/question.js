@@ -6,7 +6,7 @@ import { capital } from "../../lib/format.js";
 import { go, href } from "../../lib/router.js";
 import { button } from "../../ui/controls.js";
 import { badge, bullets, masthead, section, time } from "../../ui/parts.js";
-import { answerForm } from "../../ui/question.js";
+import { answerForm, contextOf } from "../../ui/question.js";
 import { act } from "../../ui/toast.js";
 import { runDiff } from "../runs/outcome.js";
 
@@ -31,9 +31,9 @@ export function questionDetail(question) {
       time(askedAt),
       runId && h("a", { href: href(["runs", runId]) }, "Open the run"),
     ]),
-    context && section("Context", h("p.well", context)),
-    section("Your answer", answerForm(question)),
+    context && section("Context", h("p.well", contextOf(question))),
     runId && (kind === "merge" || kind === "gate") && section("The work", runDiff(runId)),
+    section("Your answer", answerForm(question)),
   ];
 }
 

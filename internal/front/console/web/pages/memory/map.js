@@ -54,7 +54,7 @@ function groups(cells) {
 }
 
 /** @param {Cell} cell */
-function cell({ id, name, memories, inside, fresh = 0, suspect }) {
+function cell({ id, name, memories, inside, fresh = 0, suspect, gone }) {
   const share = Math.round((100 * fresh) / Math.max(memories, 1));
   const known = memories ? `${count(memories, "memory", "memories")} · ${share}% fresh` : inside ? `${number(inside)} in its parts` : "Nothing known";
   return h(
@@ -67,7 +67,11 @@ function cell({ id, name, memories, inside, fresh = 0, suspect }) {
       class: [!memories && !inside && "blank"],
       style: { "--depth": `${Math.min(24, Math.round(6 * Math.log2(1 + memories)))}%`, "--fresh": `${share}%` },
     },
-    h(".heading", h("span.row-title", name), !!suspect && h("span.map-suspect", icon("warn"), suspect, h("span.unseen", " suspect"))),
+    h(
+      ".heading",
+      h("span.row-title", name === id && !gone ? id.slice(id.lastIndexOf(".") + 1) : name),
+      !!suspect && h("span.map-suspect", icon("warn"), suspect, h("span.unseen", " suspect")),
+    ),
     h("span.map-known", known),
     memories > 0 && h("span.map-fresh"),
   );

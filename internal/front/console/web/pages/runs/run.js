@@ -9,7 +9,7 @@ import { ask } from "../../ui/dialog.js";
 import { icon } from "../../ui/icon.js";
 import { backLink, page, sheet } from "../../ui/page.js";
 import { badge, figures, loaded, masthead, notice, time } from "../../ui/parts.js";
-import { answerForm } from "../../ui/question.js";
+import { answerForm, contextOf } from "../../ui/question.js";
 import { act } from "../../ui/toast.js";
 import { conversation, follow } from "./conversation.js";
 import { retrospective, runDiff } from "./outcome.js";
@@ -101,5 +101,7 @@ function cost({ cost, limits }) {
 function questions(run) {
   return run.questions
     .filter((q) => q.status === "open")
-    .map((q) => h(".card.stack.run-question", { key: q.id }, h("h3", q.title), q.context && h("p.well", { tabindex: 0 }, q.context), answerForm(q)));
+    .map((q) =>
+      h(".card.stack.run-question", { key: q.id }, h("h3", q.title), q.context && h("p.well", { tabindex: 0 }, contextOf(q)), answerForm(q)),
+    );
 }

@@ -26,6 +26,8 @@ const STAGES = {
   done: "Done",
 };
 
+const WHOLE = "Review of the whole, and merge";
+
 /** @type {Record<Step["gate"][number]["result"], [import("../../ui/icon.js").IconName, Tone]>} */
 const RESULTS = {
   pending: ["idle", "plain"],
@@ -41,7 +43,7 @@ const SEVERITIES = { block: "bad", warn: "warn", suggest: "plain" };
 /** @param {Output<"get_run">} run */
 export function steps({ steps, whole, status }) {
   const begun = steps.every((s) => s.stage === "done");
-  const last = { ...whole, id: "Review of the whole, and merge", stage: begun ? whole.stage : "pending" };
+  const last = { ...whole, id: WHOLE, stage: begun ? whole.stage : "pending" };
   return h("ol.steps", ...[...steps, last].map((s) => step(s, status === "running")));
 }
 
@@ -60,7 +62,7 @@ function step(step, running) {
   const rounds = [
     loops.a && `A: ${count(loops.a, "own fix", "own fixes")}`,
     loops.b && `B: ${count(loops.b, "peer review")}`,
-    loops.c && `C: sent back ${count(loops.c, "time")}`,
+    loops.c && (id === WHOLE ? `C: ${count(loops.c, "review")}` : `C: sent back ${count(loops.c, "time")}`),
   ];
   return h(
     "li",
