@@ -20,7 +20,8 @@ const PAGES = [
   ["Runs", "/runs", ".empty, .row"],
   ["Traces", "/traces", ".row"],
   ["Settings", "/settings", ".card"],
-  ["Architecture", "/architecture", "main svg a, main svg [tabindex], .empty"],
+  ["Architecture", "/architecture", "a.box"],
+  ["Architecture: an element's panel", "/architecture?select=large.service00", ".dg-panel h2"],
 ];
 
 /** Runs in the page, from before its first script. */

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"abumi/internal/base/fault"
 	"abumi/internal/core/model"
 	"abumi/internal/domain/change"
 	"abumi/internal/domain/project"
@@ -19,9 +20,12 @@ type Comparison struct {
 }
 
 // Compare draws the lowest view that shows all that an open request does to the model.
+// One that has been settled, or no longer applies, does nothing to it.
 func Compare(ctx context.Context, p *project.Project, id string) (Comparison, error) {
 	was, will, err := change.Records(ctx, p, id)
-	if err != nil {
+	if fault.KindOf(err) == fault.Conflict {
+		return Comparison{}, nil
+	} else if err != nil {
 		return Comparison{}, err
 	}
 	after, err := study(ctx, p, will)

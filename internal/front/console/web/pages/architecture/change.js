@@ -11,8 +11,14 @@ export function changeDiagram(id) {
   if (!data?.differs) return undefined;
   const side = (/** @type {string} */ label, /** @type {typeof data.before} */ picture) =>
     h("figure", h("figcaption", label), picture.boxes.length > 0 && still(picture, `The model ${label.toLowerCase()} the change`));
+  const style = { "--before": `${data.before.width + 40}fr`, "--after": `${data.after.width + 40}fr` }; // so that both have about one scale
   return section(
     "Diagram",
-    h(".dg-compare", { class: [data.after.width > 700 && "stacked"] }, side("Before", data.before), side("After", data.after)),
+    h(
+      ".dg-compare",
+      { class: [data.before.width + data.after.width > 1100 && "stacked"], style },
+      side("Before", data.before),
+      side("After", data.after),
+    ),
   );
 }
