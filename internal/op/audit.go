@@ -88,7 +88,7 @@ func confirmed(e auditlog.Entry, result any) auditlog.Entry {
 	return e
 }
 
-var idPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{1,4}_[a-z2-7]{12}$`) })
+var idPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{1,4}_[a-z0-9]{12}$`) })
 
 // subjectOf returns the ids among the fields of an input or a result, or else those of the objects in it.
 func subjectOf(value any) string {

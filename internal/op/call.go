@@ -2,6 +2,7 @@ package op
 
 import (
 	"context"
+	"os/user"
 
 	"abumi/internal/domain/access"
 	"abumi/internal/domain/project"
@@ -50,6 +51,9 @@ func (c *Call) Author(ctx context.Context) string {
 		if name != "" {
 			return name
 		}
+	}
+	if account, err := user.Current(); err == nil {
+		return account.Username
 	}
 	return "unknown"
 }

@@ -94,6 +94,7 @@ func run[In any, Out op.Result](ctx context.Context, a *App, operation op.Typed[
 		var none Out
 		return none, err
 	}
+	defer a.working("Working")()
 	return operation.Run(ctx, call, in)
 }
 

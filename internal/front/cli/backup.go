@@ -38,6 +38,7 @@ func backupCommand(app *App) *cobra.Command {
 				return err
 			}
 			err = writeWhole(result.File, func(out io.Writer) (err error) {
+				defer app.working("Backing up")()
 				result.Copied, err = db.Backup(cmd.Context(), out, app.Host.Now())
 				return err
 			})

@@ -21,7 +21,9 @@ func doctorCommand(app *App) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			done := app.working("Examining")
 			report, err := doctor.Examine(cmd.Context(), p, clients)
+			done()
 			if err != nil {
 				return err
 			}

@@ -32,7 +32,9 @@ func impactCommand(app *App) *cobra.Command {
 					return err
 				}
 			}
+			done := app.working("Reading the code")
 			report, err := op.ImpactOf.Run(cmd.Context(), call, in)
+			done()
 			if err != nil {
 				return err
 			}

@@ -57,7 +57,9 @@ It never overwrites a record, and changes no agent's behaviour without --setup.`
 }
 
 func printDerived(ctx context.Context, app *App, p *project.Project) error {
+	done := app.working("Reading the code")
 	derived, err := discover.Derive(ctx, p)
+	done()
 	if err != nil {
 		return err
 	}
@@ -97,7 +99,9 @@ func initialise(ctx context.Context, app *App, p *project.Project, flags initFla
 		}
 	}
 	var result initResult
-	if result.Outcome, err = discover.Init(ctx, p); err != nil {
+	done := app.working("Reading the code")
+	result.Outcome, err = discover.Init(ctx, p)
+	if done(); err != nil {
 		return err
 	}
 	if flags.setup {

@@ -35,7 +35,9 @@ func restoreCommand(app *App) *cobra.Command {
 				defer file.Close()
 				from.Reader = file
 			}
+			done := app.working("Restoring")
 			copied, err := store.Restore(cmd.Context(), options, from)
+			done()
 			if err != nil {
 				return err
 			}

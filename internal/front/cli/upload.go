@@ -19,7 +19,9 @@ func uploadCommand(app *App) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			done := app.working("Uploading")
 			report, err := upload.Send(cmd.Context(), p)
+			done()
 			if err != nil {
 				return err
 			}

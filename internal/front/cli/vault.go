@@ -37,7 +37,9 @@ func vaultSyncCommand(app *App) *cobra.Command {
 				collectAsUsual(app)
 				return vault.Watch(ctx, call.Project, args[0], by, time.Tick(time.Second), tellOfSyncs(app))
 			}
+			done := app.working("Syncing")
 			report, err := vault.Sync(ctx, call.Project, args[0], by)
+			done()
 			if err == nil {
 				err = app.Print(report)
 			}
