@@ -10,6 +10,7 @@ import (
 
 	"abumi/bench/console"
 	"abumi/bench/hook"
+	"abumi/bench/load"
 	"abumi/bench/local"
 	"abumi/bench/locate"
 	"abumi/bench/memory"
@@ -35,6 +36,7 @@ func suites() []*cobra.Command {
 		memory.Command(),
 		locate.Command(),
 		local.Command(),
+		load.Command(),
 		secrets.Command(),
 		runs.Command(),
 		overhead.Command(),

@@ -20,7 +20,7 @@ import (
 type suite struct {
 	sessions, rate, memories int
 	warmUp, duration         time.Duration
-	executable               string
+	executable, models       string
 	out                      io.Writer
 }
 
@@ -44,10 +44,17 @@ func Command() *cobra.Command {
 	cmd.Flags().DurationVar(&s.warmUp, "warm-up", 10*time.Second, "run this long before measuring")
 	cmd.Flags().DurationVar(&s.duration, "for", 10*time.Minute, "measure for this long")
 	cmd.Flags().StringVar(&s.executable, "abumi", "", "the `FILE` to run; by default it is built")
+	cmd.Flags().StringVar(&s.models, "models", "", "search by meaning too, with the embedding model in `DIR`; by default, by words alone")
 	return cmd
 }
 
 func (s *suite) run(ctx context.Context) error {
+	if s.models != "" {
+		var err error
+		if s.models, err = filepath.Abs(s.models); err != nil {
+			return err
+		}
+	}
 	scratch, err := os.MkdirTemp("", "abumi-load")
 	if err != nil {
 		return err
@@ -73,17 +80,21 @@ func (s *suite) run(ctx context.Context) error {
 	if err := t.assemble(ctx, machine, s.sessions, s.memories); err != nil {
 		return err
 	}
+	search, err := t.howItSearches(ctx)
+	if err != nil {
+		return err
+	}
 	t.work(ctx, s.rate, s.warmUp)
 	watch := watchServer(ctx, server.Process.Pid, database, s.duration)
 	calls := t.work(ctx, s.rate, s.duration)
 	used := watch()
-	fmt.Fprintf(s.out, "### %d live sessions, %d calls a second, for %s\n\n%s\n%s", s.sessions, s.rate, s.duration, calls.table(), used.summary(calls.count()))
+	fmt.Fprintf(s.out, "### %d live sessions, %d calls a second, for %s, %s\n\n%s\n%s", s.sessions, s.rate, s.duration, search, calls.table(), used.summary(calls.count()))
 	return ctx.Err()
 }
 
 // install makes a project, and a machine that hosts it.
 func (s *suite) install(ctx context.Context, scratch string, database *storetest.Server) (m replica.Machine, err error) {
-	m = replica.Machine{Home: scratch, Key: storetest.Key, Env: []string{"ABUMI_MODEL_DIR=" + os.Getenv("ABUMI_MODEL_DIR")}}
+	m = replica.Machine{Home: scratch, Key: storetest.Key, Env: []string{"ABUMI_MODEL_DIR=" + s.models}}
 	if s.executable == "" {
 		m.Executable, err = corpus.Build(ctx, "abumi/cmd/abumi", scratch)
 	} else {

@@ -36,7 +36,7 @@ type agent struct {
 
 // assemble gives the project its memories, and each agent its session.
 func (t *team) assemble(ctx context.Context, machine replica.Machine, agents, memories int) error {
-	const owners, atOnce = 10, 4
+	const owners, atOnce = 10, 32
 	keys := make([]string, owners)
 	for i := range keys {
 		var err error
@@ -58,6 +58,20 @@ func (t *team) assemble(ctx context.Context, machine replica.Machine, agents, me
 		})
 	}
 	return group.Wait()
+}
+
+// howItSearches asks the server, so that a model which it cannot load is not reported as used.
+func (t *team) howItSearches(ctx context.Context) (string, error) {
+	a := <-t.idle
+	defer func() { t.idle <- a }()
+	var recalled struct{ Notice string }
+	if err := a.call(ctx, "recall", map[string]any{"query": a.place.task()}, &recalled); err != nil {
+		return "", err
+	}
+	if strings.Contains(recalled.Notice, "Searched by words only") {
+		return "without the embedding model", nil
+	}
+	return "with the embedding model", nil
 }
 
 // turn is something that an agent does, in one or more calls.

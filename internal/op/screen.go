@@ -6,7 +6,13 @@ import (
 	"strings"
 
 	"abumi/internal/core/policy"
+	"abumi/internal/domain/change"
 	"abumi/internal/domain/checkpoint"
+	"abumi/internal/domain/guard"
+	"abumi/internal/domain/memory"
+	"abumi/internal/domain/project"
+	"abumi/internal/domain/upload"
+	"abumi/internal/domain/work"
 )
 
 // screen takes the input and the result through policy: input, tool and save on the way in, and
@@ -22,10 +28,15 @@ func screen(ctx context.Context, inv *invocation, next proceed) error {
 			return err
 		}
 	}
-	if err := next(ctx); err != nil || inv.Scope.Persons() || inv.relayed() {
+	if err := next(ctx); err != nil || inv.Scope.Persons() || inv.relayed() && inv.Caller.Person {
 		return err
 	}
-	return inv.cross(ctx, post, policy.Output, inv.out)
+	err := inv.cross(ctx, post, policy.Output, inv.out)
+	if visit, ok := inv.out.(*project.Brought[guard.Seen]); ok && err != nil { // the hook must still hear of leases
+		visit.Result.Hush()
+		return nil
+	}
+	return err
 }
 
 // exempt keeps policy open to question and lets its questions through. Spans pass
@@ -49,7 +60,7 @@ func (inv *invocation) checkpoints() (all []policy.Checkpoint) {
 	if !inv.Scope.Persons() {
 		all = append(all, policy.Input)
 	}
-	if inv.Profile != "" {
+	if inv.Profile != "" || inv.tool() != inv.Name {
 		all = append(all, policy.Tool)
 	}
 	if inv.Scope != Read {
@@ -58,17 +69,47 @@ func (inv *invocation) checkpoints() (all []policy.Checkpoint) {
 	return all
 }
 
-// relayed reports whether the operation is a server's part of one that has been screened on the caller's machine.
+// relayed reports whether the operation is a server's part of work on the caller's machine. Any key can also call it directly.
 func (inv *invocation) relayed() bool { return strings.HasPrefix(inv.Name, "relay_") }
 
+// tool names the operation as policy knows it: a relayed one goes by the tool whose work it does.
+func (inv *invocation) tool() string {
+	switch inv.Name {
+	case work.Starting.Name:
+		return "start_work_session"
+	case work.Finishing.Name:
+		return "finish_work_session"
+	case memory.Keeping.Name:
+		return "remember"
+	case memory.Confirming.Name:
+		return "confirm_memory"
+	case change.Proposing.Name:
+		return "propose_change"
+	}
+	return inv.Name
+}
+
+// spared reports whether a verdict to ask needs no question. Nobody is asked what they are doing themselves.
+// Of the project's rules, nobody is asked again what they have allowed on the caller's machine, nor for the hook, which cannot wait.
+func (inv *invocation) spared(ctx context.Context, post *checkpoint.Post, at policy.Checkpoint, verdict policy.Verdict) bool {
+	switch {
+	case inv.Scope.Persons():
+		return true
+	case !inv.relayed() || at == policy.Output || verdict.Asks(policy.Server):
+		return false
+	case inv.tool() == inv.Name && inv.Name != upload.Taking.Name:
+		return true
+	}
+	return inv.Caller.Person || post.AllowedLately(ctx, verdict)
+}
+
 func (inv *invocation) cross(ctx context.Context, post *checkpoint.Post, at policy.Checkpoint, value any) error {
-	action := policy.Action{Checkpoint: at, Tool: inv.Name}
+	action := policy.Action{Checkpoint: at, Tool: inv.tool()}
 	if at != policy.Save && post.Policy().Empty() {
 		return nil
 	}
 	verdict := post.Decide(ctx, func() policy.Verdict { return post.JudgeValue(action, value) }, at)
-	// Nobody is asked what they are doing themselves, or what has been asked on the caller's machine.
-	if verdict.Effect == policy.Ask && (inv.Scope.Persons() || inv.relayed() && !verdict.Asks(policy.Server)) {
+	if verdict.Effect == policy.Ask && inv.spared(ctx, post, at, verdict) {
 		return nil
 	}
 	return post.EnforceValue(ctx, action, verdict, value)

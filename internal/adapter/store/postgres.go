@@ -33,10 +33,11 @@ type postgres struct {
 	searchPath string // as the URL gave it
 	alone      bool
 
-	gates   sync.Map // see [postgres.enter]
-	outbox  outbox
-	clock   atomic.Pointer[clockReading]
-	keyring atomic.Uint32 // the oid of that table, which a restore makes anew
+	gates         sync.Map // see [postgres.enter]
+	reads, writes road
+	outbox        outbox
+	clock         atomic.Pointer[clockReading]
+	keyring       atomic.Uint32 // the oid of that table, which a restore makes anew
 }
 
 type clockReading struct{ database, here time.Time }
@@ -89,9 +90,10 @@ func (p *postgres) welcome(ctx context.Context, conn *pgx.Conn) (err error) {
 	if encoding := conn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" && encoding != "SQL_ASCII" {
 		return fault.Invalid.Errorf("the database's encoding is %s: create it with ENCODING 'UTF8'", encoding)
 	}
-	// Every query is written for an index, and a plan made while a table was small is kept.
+	// Every query is written for an index, and a plan made while a table was small is kept. To plan it anew for each call costs more than to run it.
 	settings := fmt.Sprintf(`SET idle_in_transaction_session_timeout = %d; SET tcp_user_timeout = %d; SET lock_timeout = %d;
-		SET jit = off; SET enable_seqscan = off`, silenceLimit.Milliseconds(), 2*silenceLimit.Milliseconds(), writerPatience.Milliseconds())
+		SET jit = off; SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
+		SET plan_cache_mode = force_generic_plan`, silenceLimit.Milliseconds(), 2*silenceLimit.Milliseconds(), writerPatience.Milliseconds())
 	if p.searchPath == "" {
 		settings += `; SET search_path = ` + ownSchema
 	}

@@ -96,7 +96,8 @@ func (p *postgres) exclusively(ctx context.Context, name string, fn func() error
 // postgresTx is a transaction begun by a statement, so that taking its lock costs no second round trip.
 type postgresTx struct {
 	*sql.Conn
-	leave func()
+	leave   func()
+	backlog backlog
 
 	busy  sync.RWMutex // read-locked by each statement, so that the pulse comes between them
 	pulse *time.Timer
@@ -146,13 +147,13 @@ func (tx *postgresTx) raw(fn func(*pgconn.PgConn) error) error {
 
 func (tx *postgresTx) commit(ctx context.Context) error {
 	defer tx.use()()
-	return tx.raw(func(conn *pgconn.PgConn) error {
-		results, err := conn.Exec(ctx, `COMMIT`).ReadAll()
-		if err == nil && results[0].CommandTag.String() != "COMMIT" {
+	tx.backlog.add(`COMMIT`, nil).Exec(func(tag pgconn.CommandTag) error {
+		if tag.String() != "COMMIT" {
 			return errors.New("nothing was written, since a statement failed")
 		}
-		return err
+		return nil
 	})
+	return tx.flush(ctx)
 }
 
 func (tx *postgresTx) end() {

@@ -195,3 +195,7 @@ func sqliteRemedy(err error) string {
 		return ""
 	}
 }
+
+func (sqliteFile) share(context.Context, *statement) bool { return false }
+
+func (sqliteTx) queue(string, []any) bool { return false }

@@ -44,6 +44,8 @@ type engine interface {
 	// snapshot starts a transaction that only reads, and sees no later commit.
 	snapshot(ctx context.Context) (transaction, error)
 	exclusively(ctx context.Context, name string, fn func() error) error
+	// share reports whether it has run a [Light] statement.
+	share(ctx context.Context, st *statement) bool
 
 	// ddl adapts a migration. columns lists every table's columns, in order.
 	ddl(script string) string
@@ -92,6 +94,9 @@ type querier interface {
 
 // Exec runs a statement and returns the number of rows that it changed. Outside a Write it commits at once.
 func (s *Store) Exec(ctx context.Context, query string, args ...any) (int64, error) {
+	if st := s.shared(ctx, true, query, args); st != nil {
+		return st.changed, nil
+	}
 	var on querier = s.writer
 	if w := s.writeIn(ctx); w != nil {
 		defer w.use()()
@@ -119,6 +124,9 @@ func (s *Store) Each(ctx context.Context, row func(Scan) error, query string, ar
 		defer w.use()()
 		rows, err = w.QueryContext(s.bounded(ctx), query, storable(args)...)
 	case strings.HasPrefix(query, "SELECT"):
+		if st := s.shared(ctx, false, query, args); st != nil {
+			return st.each(row)
+		}
 		rows, err = reconnecting(func() (*sql.Rows, error) { return s.reader.QueryContext(s.bounded(ctx), query, storable(args)...) })
 	default:
 		rows, err = s.reader.QueryContext(s.bounded(ctx), query, storable(args)...)

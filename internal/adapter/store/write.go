@@ -12,6 +12,8 @@ import (
 type transaction interface {
 	querier
 	use() (done func()) // brackets a statement, with the reading of its rows
+	// queue reports whether it will run the statement before its next one, or before the commit.
+	queue(query string, args []any) bool
 	commit(ctx context.Context) error
 	end() // rolls back what has not been committed
 }
@@ -73,6 +75,16 @@ func (s *Store) transact(ctx context.Context, lock string, fn func(ctx context.C
 		s.engine.publish(w.events)
 	}
 	return nil
+}
+
+// Queue is [Store.Exec] for a statement whose count nobody needs. In a Write it may be sent with a later one,
+// so that the lock is held for fewer round trips. Later statements see its effect, and its failure fails the Write.
+func (s *Store) Queue(ctx context.Context, query string, args ...any) error {
+	if w := s.writeIn(ctx); w != nil && w.queue(query, storable(args)) {
+		return nil
+	}
+	_, err := s.Exec(ctx, query, args...)
+	return err
 }
 
 // storable replaces in string arguments what PostgreSQL's TEXT cannot hold.

@@ -71,7 +71,7 @@ func Identify(ctx context.Context, h *project.Host, secret string) (*Key, error)
 }
 
 func validKey(ctx context.Context, h *project.Host, otherwise, query string, args ...any) (*Key, error) {
-	keys, err := readKeys(ctx, h, query, args...)
+	keys, err := readKeys(store.Light(ctx), h, query, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -41,6 +41,17 @@ func (c *Post) ask(ctx context.Context, action policy.Action, verdict policy.Ver
 	}
 }
 
+// AllowedLately reports whether a person's leave for some action that the verdict's rule held up still stands.
+// A server goes by it for its part of a call, which it sees in another form than the caller's machine asked about.
+func (c *Post) AllowedLately(ctx context.Context, verdict policy.Verdict) bool {
+	answered, _ := question.AnsweredSince(ctx, c.project, c.project.Now().Add(-answerHolds)) // without them, a person is asked
+	return slices.ContainsFunc(answered, func(q question.Question) bool {
+		return q.Kind == question.Policy && q.Answer.Option == string(policy.Allow) && strings.HasPrefix(q.Title, holdsUp(verdict))
+	})
+}
+
+func holdsUp(verdict policy.Verdict) string { return "The rule " + verdict.Rule + " holds up " }
+
 // Petition asks a person to allow an action.
 type Petition struct {
 	Key     string `json:"key"`
@@ -118,6 +129,6 @@ func (c *Post) petition(action policy.Action, verdict policy.Verdict) Petition {
 	asker := cmp.Or(c.agent, "abumi")
 	return Petition{
 		Asker: asker, Context: kept(strings.Join(lines, "\n")),
-		Title: fmt.Sprintf("The rule %s holds up %s for %s", verdict.Rule, text.Quote(text.Clip(kept(subject), 200)), asker),
+		Title: holdsUp(verdict) + text.Quote(text.Clip(kept(subject), 200)) + " for " + asker,
 	}
 }

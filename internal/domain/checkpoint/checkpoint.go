@@ -38,7 +38,12 @@ type Post struct {
 // For returns the post for an agent of a project, or for the user if agent is "". own is the agent's layer, or nil.
 func For(p *project.Project, agent string, own *policy.Layer) *Post {
 	c := &Post{project: p, agent: agent, Endpoint: "agents:" + agent}
-	c.layers = sync.OnceValue(func() *layers { return load(p, own) })
+	c.layers = sync.OnceValue(func() *layers {
+		if own == nil && p.Hosted() {
+			return hostedLayers(p)
+		}
+		return load(p, own)
+	})
 	c.prints = sync.OnceValues(func() (*prints, error) { return fingerprint(p, c.layers().policy) })
 	return c
 }

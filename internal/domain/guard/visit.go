@@ -47,6 +47,15 @@ type Seen struct {
 	Closed []session.Closure `json:"closed"`
 }
 
+// Hush leaves out the words of other agents, for when policy holds some of them back.
+func (s *Seen) Hush() {
+	s.Pitfalls = nil
+	for i := range s.Others {
+		c := &s.Others[i]
+		c.Agent, c.Task, c.Branch = "another agent", "withheld by policy", ""
+	}
+}
+
 const pitfallLength = 400
 
 func visit(ctx context.Context, p *project.Project, v Visit) (seen Seen, err error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"abumi/internal/base/text"
@@ -15,8 +16,25 @@ import (
 // pastWork is the finished sessions of a project, by their tasks and summaries. It is never stored.
 type pastWork struct {
 	mu    sync.Mutex
-	known []*session.Session // in the order that they finished
-	index search.Index[*session.Session]
+	known []*pastSession // in the order that they finished
+	index search.Index[*pastSession]
+}
+
+// pastSession is a finished session, whose files are read once.
+type pastSession struct {
+	session.Session
+	files atomic.Pointer[[]string]
+}
+
+func (s *pastSession) written(ctx context.Context, p *project.Project) []string {
+	if files := s.files.Load(); files != nil {
+		return *files
+	}
+	files, err := session.Files(ctx, p, s.ID)
+	if err == nil {
+		s.files.Store(&files)
+	}
+	return files
 }
 
 // addSessions credits the places where sessions with a like task ended up working.
@@ -28,7 +46,7 @@ func (t *tally) addSessions(ctx context.Context, p *project.Project, subject str
 			break
 		}
 		evidence, sure := weight*hit.Score/float64(1+rank), hit.Score >= sameAt
-		files, _ := session.Files(ctx, p, hit.Key.ID)
+		files := hit.Key.written(ctx, p)
 		for _, file := range files {
 			t.addFile(file, evidence/float64(len(files)), sure)
 		}
@@ -40,14 +58,14 @@ func (t *tally) addSessions(ctx context.Context, p *project.Project, subject str
 	}
 }
 
-func likeSessions(ctx context.Context, p *project.Project, subject string) []search.Hit[*session.Session] {
+func likeSessions(ctx context.Context, p *project.Project, subject string) []search.Hit[*pastSession] {
 	const mostLike = 3
 	type key struct{ root string }
 	past := project.Keep(p.Host, key{p.Root}, func() *pastWork { return new(pastWork) })
 	past.mu.Lock()
 	defer past.mu.Unlock()
 	past.catchUp(ctx, p)
-	return past.index.Search(search.Query[*session.Session]{Text: subject, Limit: mostLike})
+	return past.index.Search(search.Query[*pastSession]{Text: subject, Limit: mostLike})
 }
 
 // catchUp takes in the sessions that have finished since the last call, and lets the oldest go.
@@ -64,15 +82,16 @@ func (past *pastWork) catchUp(ctx context.Context, p *project.Project) {
 	sessions, _ := session.FinishedSince(ctx, p, since, limit)
 	var analyzer search.Analyzer
 	for _, s := range slices.Backward(sessions) { // among equals, the one put last wins
-		if slices.ContainsFunc(past.known, func(known *session.Session) bool { return known.ID == s.ID }) {
+		if slices.ContainsFunc(past.known, func(known *pastSession) bool { return known.ID == s.ID }) {
 			continue
 		}
 		words := s.Task
 		if s.Report != nil {
 			words += "\n" + text.Clip(s.Report.Summary, 600)
 		}
-		past.index.Put(&s, search.Document{Words: analyzer.Analyze(search.Field{Text: words})})
-		if past.known = append(past.known, &s); len(past.known) > limit {
+		latest := &pastSession{Session: s}
+		past.index.Put(latest, search.Document{Words: analyzer.Analyze(search.Field{Text: words})})
+		if past.known = append(past.known, latest); len(past.known) > limit {
 			past.index.Remove(past.known[0])
 			past.known = past.known[1:]
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"abumi/internal/adapter/store"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
@@ -109,7 +110,7 @@ func (f *finder) present(ctx context.Context, candidates []candidate) ([]Memory,
 	for i, c := range candidates {
 		ids[i] = c.id
 	}
-	rows, err := f.byIDs(ctx, ids...)
+	rows, err := f.byIDs(store.Light(ctx), ids...)
 	if err != nil {
 		return nil, err
 	}

@@ -85,11 +85,17 @@ func (x *index) Close() error {
 // context, which might lead into a transaction that has not committed.
 func (x *index) follow() error {
 	ctx := x.work.life
-	x.mu.Lock()
-	defer x.mu.Unlock()
+	x.mu.RLock()
+	before := x.clock
+	x.mu.RUnlock()
 	now, err := readClock(ctx, x.db)
 	if err != nil {
 		return err
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.clock != before && x.clock.joined == now.joined { // another caller may have read further meanwhile
+		now.seq = max(now.seq, x.clock.seq)
 	}
 	hadModel := x.embedder != nil
 	x.embedder, _ = checkpoint.Embedder(x.asker.Load()) // a query tells why there is none

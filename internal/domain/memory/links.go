@@ -3,8 +3,11 @@ package memory
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
+
+	"abumi/internal/adapter/store"
 )
 
 // Link is one end of a [[link]]. Links are resolved when they are read, so one
@@ -103,12 +106,40 @@ func (s shelf) connect(ctx context.Context, m *Memory, r *row) (err error) {
 }
 
 func (f *finder) connectAll(ctx context.Context, memories []Memory) error {
-	for i := range memories {
-		if err := f.connect(ctx, &memories[i], f.loaded[memories[i].ID]); err != nil {
-			return err
+	linked, err := f.linkedTo(ctx, memories)
+	for i := 0; i < len(memories) && err == nil; i++ {
+		if m := &memories[i]; linked[m.ID] {
+			err = f.connect(ctx, m, f.loaded[m.ID])
+		} else {
+			m.Links, err = f.links(ctx, f.loaded[m.ID])
 		}
 	}
-	return nil
+	return err
+}
+
+// linkedTo finds which of the memories have any backlink, as most have not, without a query for each.
+func (f *finder) linkedTo(ctx context.Context, memories []Memory) (map[string]bool, error) {
+	bearers, linked := map[string][]string{}, map[string]bool{}
+	for _, m := range memories {
+		for _, name := range f.names(f.loaded[m.ID]) {
+			key := f.key(byLink, name)
+			bearers[key] = append(bearers[key], m.ID)
+		}
+	}
+	for keys := range slices.Chunk(slices.Collect(maps.Keys(bearers)), pageSize) {
+		list, args := listOf(keys)
+		found, err := store.Collect(store.Light(ctx), f.db.Store, store.Column[string],
+			`SELECT DISTINCT digest FROM memory_keys WHERE project = $1 AND digest IN `+list, append([]any{f.db.ID}, args...)...)
+		if err != nil {
+			return nil, err
+		}
+		for _, key := range found {
+			for _, id := range bearers[key] {
+				linked[id] = true
+			}
+		}
+	}
+	return linked, nil
 }
 
 // withNeighbours lets the top matches bring the memories that they link to or are linked from.

@@ -23,36 +23,29 @@ func Since(ctx context.Context, p *project.Project, elements []string, since tim
 	if err != nil {
 		return nil, err
 	}
-	var ids []string
-	for _, n := range latest {
-		if !n.created.After(since) || len(ids) == most {
+	var rows []*row
+	for _, r := range latest {
+		if !r.Created.After(since) || len(rows) == most {
 			break
 		}
-		if nearnessOf(n.elements, elements) > 0 && !slices.Contains(known, n.id) {
-			ids = append(ids, n.id)
+		if nearnessOf(r.Elements, elements) > 0 && !slices.Contains(known, r.ID) {
+			rows = append(rows, r)
 		}
 	}
-	rows, err := s.byIDs(ctx, ids...)
-	return s.reader().readAll(ctx, rows), err
+	return s.reader().readAll(ctx, rows), nil
 }
 
-// recent is where a project's latest memories are pinned. With it a server unseals each
+// recent is a project's latest memories. With it a server unseals each
 // once, and not once for every session's heartbeat.
 type recent struct {
 	mu    sync.Mutex
 	clock clock
 	from  time.Time // it has those written after this, or the newest thousand of them
-	pins  []pin     // newest first; replaced, never changed
-}
-
-type pin struct {
-	id       string
-	created  time.Time
-	elements []string
+	rows  []*row    // newest first; replaced, never changed
 }
 
 // latest returns the active memories that were written after a time, and perhaps some before.
-func (s shelf) latest(ctx context.Context, since time.Time) ([]pin, error) {
+func (s shelf) latest(ctx context.Context, since time.Time) ([]*row, error) {
 	const most = 1000
 	type key struct{ project string }
 	k := new(recent) // what a transaction sees may yet be rolled back
@@ -65,10 +58,7 @@ func (s shelf) latest(ctx context.Context, since time.Time) ([]pin, error) {
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	var (
-		rows []*row
-		pins []pin
-	)
+	var rows, kept []*row
 	switch from := k.from; {
 	case from.IsZero() || since.Before(from) || now.joined != k.clock.joined || now.seq > k.clock.seq+most:
 		if from.IsZero() || since.Before(from) {
@@ -79,20 +69,20 @@ func (s shelf) latest(ctx context.Context, since time.Time) ([]pin, error) {
 		}
 		k.from = from
 	case now.seq > k.clock.seq:
-		if rows, err = s.query(ctx, `SELECT m.sealed FROM memory_cards c CROSS JOIN memories m WHERE c.project = $1 AND c.seq > $2 AND m.id = c.memory`, k.clock.seq); err != nil {
+		if rows, err = s.query(ctx, `SELECT (SELECT sealed FROM memories WHERE id = c.memory) FROM memory_cards c WHERE c.project = $1 AND c.seq > $2`, k.clock.seq); err != nil {
 			return nil, err
 		}
 		changed := IDs(s.plain(rows))
-		pins = slices.DeleteFunc(slices.Clone(k.pins), func(n pin) bool { return slices.Contains(changed, n.id) })
+		kept = slices.DeleteFunc(slices.Clone(k.rows), func(r *row) bool { return slices.Contains(changed, r.ID) })
 	default:
-		return k.pins, nil
+		return k.rows, nil
 	}
 	for _, r := range rows {
 		if r.State == Active {
-			pins = append(pins, pin{r.ID, r.Created, r.Elements})
+			kept = append(kept, r)
 		}
 	}
-	slices.SortFunc(pins, func(a, b pin) int { return cmp.Or(b.created.Compare(a.created), cmp.Compare(a.id, b.id)) })
-	k.clock, k.pins = now, first(pins, most)
-	return k.pins, nil
+	slices.SortFunc(kept, func(a, b *row) int { return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(a.ID, b.ID)) })
+	k.clock, k.rows = now, first(kept, most)
+	return k.rows, nil
 }

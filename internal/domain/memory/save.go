@@ -92,7 +92,7 @@ func (s shelf) save(ctx context.Context, r *row, event *Event) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.db.Exec(ctx, `INSERT INTO memories (id, project, kind, state, session, created, sealed) VALUES ($1, $2, $3, $4, $5, $6, $7)
+	err = s.db.Queue(ctx, `INSERT INTO memories (id, project, kind, state, session, created, sealed) VALUES ($1, $2, $3, $4, $5, $6, $7)
 		ON CONFLICT (id) DO UPDATE SET kind = $3, state = $4, session = $5, sealed = $7`,
 		r.ID, s.db.ID, string(r.Kind), string(r.State), r.Session, r.Created.UnixMilli(), sealed)
 	if err != nil {
@@ -110,16 +110,16 @@ func (s shelf) save(ctx context.Context, r *row, event *Event) error {
 	if sealed, err = s.db.Seal(event); err != nil {
 		return err
 	}
-	_, err = s.db.Exec(ctx, `INSERT INTO memory_history (memory, seq, project, sealed) VALUES ($1, $2, $3, $4)`, r.ID, seq, s.db.ID, sealed)
+	err = s.db.Queue(ctx, `INSERT INTO memory_history (memory, seq, project, sealed) VALUES ($1, $2, $3, $4)`, r.ID, seq, s.db.ID, sealed)
 	return err
 }
 
 func (s shelf) saveKeys(ctx context.Context, r *row) error {
-	if _, err := s.db.Exec(ctx, `DELETE FROM memory_keys WHERE memory = $1`, r.ID); err != nil {
+	if err := s.db.Queue(ctx, `DELETE FROM memory_keys WHERE memory = $1`, r.ID); err != nil {
 		return err
 	}
 	for _, key := range s.keys(r) {
-		_, err := s.db.Exec(ctx, `INSERT INTO memory_keys (memory, digest, project, touched) VALUES ($1, $2, $3, $4)`,
+		err := s.db.Queue(ctx, `INSERT INTO memory_keys (memory, digest, project, touched) VALUES ($1, $2, $3, $4)`,
 			r.ID, key, s.db.ID, r.touched().UnixMilli())
 		if err != nil {
 			return err
@@ -134,7 +134,7 @@ func (s shelf) saveCard(ctx context.Context, r *row, seq int64) error {
 	if r.State == Active {
 		sealed = s.db.SealBytes(cardOf(r).encode())
 	}
-	_, err := s.db.Exec(ctx, `INSERT INTO memory_cards (memory, project, seq, revision, embedder, card) VALUES ($1, $2, $3, $4, '', $5)
+	err := s.db.Queue(ctx, `INSERT INTO memory_cards (memory, project, seq, revision, embedder, card) VALUES ($1, $2, $3, $4, '', $5)
 		ON CONFLICT (memory) DO UPDATE SET seq = $3, revision = $4, card = $5,
 			embedder = CASE WHEN memory_cards.revision = $4 THEN memory_cards.embedder ELSE '' END,
 			meaning = CASE WHEN memory_cards.revision = $4 THEN memory_cards.meaning END`,
@@ -149,7 +149,7 @@ type clock struct {
 }
 
 func readClock(ctx context.Context, db store.Project) (c clock, err error) {
-	err = db.Each(ctx, func(scan store.Scan) error { return scan(&c.seq, &c.joined) },
+	err = db.Each(store.Light(ctx), func(scan store.Scan) error { return scan(&c.seq, &c.joined) },
 		`SELECT COALESCE(MAX(seq), 0), COUNT(*) FROM memory_clocks WHERE project = $1`, db.ID)
 	return c, err
 }
@@ -161,9 +161,9 @@ func (s shelf) tick(ctx context.Context) (int64, error) {
 		return 0, err
 	}
 	if c.joined == 0 {
-		_, err = s.db.Exec(ctx, `INSERT INTO memory_clocks (id, project, seq) VALUES ($1, $1, 1)`, s.db.ID)
+		err = s.db.Queue(ctx, `INSERT INTO memory_clocks (id, project, seq) VALUES ($1, $1, 1)`, s.db.ID)
 	} else {
-		_, err = s.db.Exec(ctx, `UPDATE memory_clocks SET seq = $2 WHERE project = $1`, s.db.ID, c.seq+1)
+		err = s.db.Queue(ctx, `UPDATE memory_clocks SET seq = $2 WHERE project = $1`, s.db.ID, c.seq+1)
 	}
 	return c.seq + 1, err
 }

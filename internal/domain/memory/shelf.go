@@ -33,7 +33,14 @@ func open(ctx context.Context, p *project.Project) (shelf, error) {
 	return shelf{p, db}, err
 }
 
-func (s shelf) now() time.Time { return s.p.Now().UTC().Truncate(time.Millisecond) }
+// now is by the database's clock, as are the heartbeats that ask what is new.
+func (s shelf) now() time.Time {
+	now := s.p.Now()
+	if s.db.Store != nil { // a client of a team server has none
+		now = now.Add(s.db.Skew())
+	}
+	return now.UTC().Truncate(time.Millisecond)
+}
 
 // rows returns the memories that meet a condition on the table m. Its parameters start at $2.
 func (s shelf) rows(ctx context.Context, condition string, args ...any) ([]*row, error) {
@@ -60,12 +67,9 @@ const pageSize = 200
 func (s shelf) byIDs(ctx context.Context, ids ...string) ([]*row, error) {
 	found := make(map[string]*row, len(ids))
 	for batch := range slices.Chunk(ids, pageSize) {
-		marks, args := make([]string, len(batch)), make([]any, len(batch))
-		for i, id := range batch {
-			marks[i], args[i] = fmt.Sprintf("$%d", i+2), id
-		}
+		list, args := listOf(batch)
 		// Joining '' to the project keeps SQLite from preferring an index on it to the primary key.
-		rows, err := s.query(ctx, `SELECT sealed FROM memories WHERE project || '' = $1 AND id IN (`+strings.Join(marks, ", ")+`)`, args...)
+		rows, err := s.query(ctx, `SELECT sealed FROM memories WHERE project || '' = $1 AND id IN `+list, args...)
 		if err != nil {
 			return nil, err
 		}
@@ -80,6 +84,15 @@ func (s shelf) byIDs(ctx context.Context, ids ...string) ([]*row, error) {
 		}
 	}
 	return rows, nil
+}
+
+// listOf gives "($2, $3)" for two values, and the arguments.
+func listOf(values []string) (string, []any) {
+	marks, args := make([]string, len(values)), make([]any, len(values))
+	for i, value := range values {
+		marks[i], args[i] = fmt.Sprintf("$%d", i+2), value
+	}
+	return "(" + strings.Join(marks, ", ") + ")", args
 }
 
 // byKey returns up to limit memories that have a key, the most recently touched first.

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"abumi/internal/adapter/store"
@@ -21,35 +22,53 @@ func Served(ctx context.Context, p *project.Project, session string, ids []strin
 	if err != nil {
 		return err
 	}
-	rows, err := s.sinkable(ctx, ids) // most are not, and then no lock is needed
-	if len(rows) == 0 || err != nil {
+	rows, err := s.byIDs(store.Light(ctx), ids...)
+	if err != nil {
+		return err
+	}
+	return Shown(ctx, p, session, s.plain(rows))
+}
+
+// Shown is [Served] for memories that have just been read. It takes the project's lock only to sink one.
+func Shown(ctx context.Context, p *project.Project, session string, memories []Memory) error {
+	ids := IDs(slices.DeleteFunc(slices.Clone(memories), func(m Memory) bool { return !m.maySink() }))
+	if len(ids) == 0 {
+		return nil
+	}
+	s, err := open(ctx, p)
+	if err != nil {
+		return err
+	}
+	due, err := s.serve(store.Light(ctx), session, ids)
+	if len(due) == 0 || err != nil {
 		return err
 	}
 	return s.db.Write(ctx, func(ctx context.Context) error {
-		rows, err := s.sinkable(ctx, IDs(s.plain(rows)))
+		rows, err := s.byIDs(ctx, due...)
 		for i := 0; i < len(rows) && err == nil; i++ {
-			err = s.serve(ctx, rows[i], session)
+			if r := rows[i]; r.maySink() {
+				r.Ignored = true
+				err = s.save(ctx, r, nil)
+			}
 		}
 		return err
 	})
 }
 
-func (s shelf) sinkable(ctx context.Context, ids []string) ([]*row, error) {
-	rows, err := s.byIDs(ctx, ids...)
-	return slices.DeleteFunc(rows, func(r *row) bool { return r.State != Active || r.Citations > 0 || r.Ignored }), err
-}
+func (m *Memory) maySink() bool { return m.State == Active && m.Citations == 0 && !m.Ignored }
 
-func (s shelf) serve(ctx context.Context, r *row, session string) error {
-	added, err := s.db.Exec(ctx, `INSERT INTO memory_uses (memory, session, project, cited) VALUES ($1, $2, $3, FALSE) ON CONFLICT DO NOTHING`,
-		r.ID, session, s.db.ID)
-	if err != nil || added == 0 {
-		return err
+// serve counts the memories for a session, and returns those that have been passed over often enough.
+func (s shelf) serve(ctx context.Context, session string, ids []string) (due []string, err error) {
+	list, args := listOf(ids)
+	args = append([]any{s.db.ID}, args...)
+	_, err = s.db.Exec(ctx, fmt.Sprintf(`INSERT INTO memory_uses (memory, session, project, cited)
+		SELECT id, CAST($%d AS TEXT), project, FALSE FROM memories WHERE project || '' = $1 AND id IN %s ON CONFLICT DO NOTHING`, len(args)+1, list),
+		append(args, session)...)
+	if err != nil {
+		return nil, err
 	}
-	if n, err := s.timesServed(ctx, r); err != nil || n < ignoredAfter {
-		return err
-	}
-	r.Ignored = true
-	return s.save(ctx, r, nil)
+	return store.Collect(ctx, s.db.Store, store.Column[string],
+		fmt.Sprintf(`SELECT memory FROM memory_uses WHERE project || '' = $1 AND memory IN %s GROUP BY memory HAVING COUNT(*) >= %d`, list, ignoredAfter), args...)
 }
 
 func (s shelf) timesServed(ctx context.Context, r *row) (n int, err error) {

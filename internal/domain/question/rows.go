@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/diag"
@@ -67,6 +68,12 @@ func Get(ctx context.Context, p *project.Project, id string) (Question, error) {
 // Pending returns the questions that wait, oldest first.
 func Pending(ctx context.Context, p *project.Project) ([]Question, error) {
 	return where(ctx, p, `status = $2`, Open)
+}
+
+// AnsweredSince returns the questions outside runs that were answered after a time.
+func AnsweredSince(ctx context.Context, p *project.Project, since time.Time) ([]Question, error) {
+	answered, err := where(ctx, p, `run = '' AND status = $2`, Answered)
+	return slices.DeleteFunc(answered, func(q Question) bool { return !q.Answer.At.After(since) }), err
 }
 
 // OfRun returns all that a run has asked, oldest first.

@@ -48,7 +48,7 @@ func Once[T any](ctx context.Context, db store.Project, fn func(context.Context)
 		}
 		sealed, err := db.Seal(answer)
 		if err == nil {
-			_, err = t.insert(ctx, db, sealed)
+			err = db.Queue(ctx, insertion, t.row(db, sealed)...)
 		}
 		return err
 	})
@@ -89,9 +89,14 @@ func (t *Ticket) Claim(ctx context.Context, db store.Project, answer any, secret
 	return nil
 }
 
+const insertion = `INSERT INTO receipts (id, project, request, made_at, sealed) VALUES ($1, $2, $3, $4, $5) ON CONFLICT (id) DO NOTHING`
+
+func (t *Ticket) row(db store.Project, sealed []byte) []any {
+	return []any{t.ID, db.ID, t.Request, t.At.UnixMilli(), sealed}
+}
+
 func (t *Ticket) insert(ctx context.Context, db store.Project, sealed []byte) (bool, error) {
-	n, err := db.Exec(ctx, `INSERT INTO receipts (id, project, request, made_at, sealed) VALUES ($1, $2, $3, $4, $5) ON CONFLICT (id) DO NOTHING`,
-		t.ID, db.ID, t.Request, t.At.UnixMilli(), sealed)
+	n, err := db.Exec(ctx, insertion, t.row(db, sealed)...)
 	return n > 0, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -49,13 +50,25 @@ type Match struct {
 	Held  float64 // the share of the query's terms, weighed by rarity, that it holds at all
 }
 
+// spareSums holds the working space of [Index.Matches], which a single task calls a dozen times.
+var spareSums sync.Pool
+
 // Matches yields every document that has a word of the query, in no order, for callers that sum over them.
 func (x *Index[K]) Matches(query Bag) iter.Seq2[K, Match] {
 	return func(yield func(K, Match) bool) {
+		n := len(x.entries)
 		if x.Len() == 0 {
 			return
 		}
-		words, held := x.wordCoverage(query), x.held(query)
+		sums, _ := spareSums.Get().(*[]float64)
+		if sums == nil || len(*sums) < 2*n {
+			sums = new(make([]float64, 2*n))
+		}
+		defer spareSums.Put(sums)
+		clear((*sums)[:2*n])
+		words, held := coverage{scores: (*sums)[:n]}, (*sums)[n:2*n]
+		x.coverWords(&words, query)
+		x.sumHeld(held, query)
 		for slot := range x.entries {
 			if share := words.share(slot); share > 0 && !yield(x.entries[slot].key, Match{share, held[slot] / words.full}) {
 				return
@@ -64,27 +77,18 @@ func (x *Index[K]) Matches(query Bag) iter.Seq2[K, Match] {
 	}
 }
 
-// held returns, by slot, the summed rarity of the query's terms that the document holds.
-func (x *Index[K]) held(query Bag) []float64 {
-	sums := make([]float64, len(x.entries))
-	var holders []int
+// sumHeld adds, by slot, the rarity of the query's terms that the document holds.
+func (x *Index[K]) sumHeld(sums []float64, query Bag) {
 	for term := range query.all() {
 		list := x.postings[string(term)]
 		if list == nil || isConcept(term) {
 			continue
 		}
-		holders = holders[:0]
+		rarity := x.rarity(x.holders(*list))
 		for slot := range list.all() {
-			if x.entries[slot].live {
-				holders = append(holders, slot)
-			}
-		}
-		rarity := x.rarity(len(holders))
-		for _, slot := range holders {
 			sums[slot] += rarity
 		}
 	}
-	return sums
 }
 
 // English returns a text with what the glossary knows of its Japanese put into English, and the

@@ -29,14 +29,18 @@ func (c coverage) share(slot int) float64 {
 // wordCoverage scores the documents by the words of a bag.
 func (x *Index[K]) wordCoverage(query Bag) coverage {
 	c := coverage{scores: make([]float64, len(x.entries))}
+	x.coverWords(&c, query)
+	return c
+}
+
+func (x *Index[K]) coverWords(c *coverage, query Bag) {
 	for term := range query.all() {
 		if r, size := utf8.DecodeRune(term); size == len(term) && isIdeograph(r) {
-			x.cover(&c, ideographTerm(r), 1)
+			x.cover(c, ideographTerm(r), 1)
 		} else if !isConcept(term) {
-			x.cover(&c, string(term), 1)
+			x.cover(c, string(term), 1)
 		}
 	}
-	return c
 }
 
 // topicCoverage scores the documents by the concepts of a query. Each of the query's words adds
@@ -56,13 +60,7 @@ func (x *Index[K]) cover(c *coverage, term string, weight float64) {
 	if p := x.postings[term]; p != nil {
 		list = *p
 	}
-	holders := 0
-	for slot := range list.all() {
-		if x.entries[slot].live {
-			holders++
-		}
-	}
-	weight *= x.rarity(holders)
+	weight *= x.rarity(x.holders(list))
 	c.full += weight
 	average := max(x.length/float64(x.Len()), countUnit)
 	for slot, units := range list.all() {
@@ -72,6 +70,16 @@ func (x *Index[K]) cover(c *coverage, term string, weight float64) {
 			c.scores[slot] += weight * count * (saturation + 1) / (count + saturation*discount)
 		}
 	}
+}
+
+// holders counts the documents of a list that have not been removed.
+func (x *Index[K]) holders(list postings) (n int) {
+	for slot := range list.all() {
+		if x.entries[slot].live {
+			n++
+		}
+	}
+	return n
 }
 
 // rarity is the inverse document frequency of a term that n documents hold. A term that none

@@ -33,11 +33,10 @@ func Tie(ctx context.Context, p *project.Project, id, client string) error {
 		if err := Mine(p, &s); err != nil || !s.Live() || s.Client != "" && s.Client != client {
 			return err
 		}
-		s.Client = client
-		if err := r.save(ctx, &s); err != nil {
-			return err
-		}
 		own, err := OfClient(ctx, p, client)
+		if s.Client = client; err == nil {
+			err = r.save(ctx, &s)
+		}
 		for _, opened := range own {
 			if err == nil && opened.Implicit && opened.ID != id {
 				err = r.takeOver(ctx, p, id, &opened)
@@ -71,9 +70,6 @@ func Touch(ctx context.Context, p *project.Project, id string, files, elements [
 		if err := s.renewable(p); err != nil {
 			return err
 		}
-		if err := r.addFiles(ctx, id, files); err != nil {
-			return err
-		}
 		for _, e := range elements {
 			if slices.Contains(s.Leases, e) || slices.Contains(entered, e) {
 				continue
@@ -87,6 +83,9 @@ func Touch(ctx context.Context, p *project.Project, id string, files, elements [
 			}
 		}
 		s.HeartbeatAt = r.now
+		if err := r.addFiles(ctx, id, files); err != nil {
+			return err
+		}
 		if err := r.hold(ctx, &s, s.gain(entered), false); err != nil {
 			return err
 		}
@@ -100,7 +99,7 @@ func (r rows) addFiles(ctx context.Context, id string, files []string) error {
 		if len(file) > longestPath {
 			continue
 		}
-		if _, err := r.Exec(ctx, `INSERT INTO session_files (session, path) VALUES ($1, $2) ON CONFLICT DO NOTHING`, id, file); err != nil {
+		if err := r.Queue(ctx, `INSERT INTO session_files (session, path) VALUES ($1, $2) ON CONFLICT DO NOTHING`, id, file); err != nil {
 			return err
 		}
 	}

@@ -19,7 +19,7 @@ func Closures(ctx context.Context, p *project.Project, client string) ([]Closure
 	if err != nil {
 		return nil, err
 	}
-	return store.Collect(ctx, r.Store, func(scan store.Scan) (c Closure, err error) {
+	return store.Collect(store.Light(ctx), r.Store, func(scan store.Scan) (c Closure, err error) {
 		var heartbeat int64
 		err = scan(&c.Element, &heartbeat)
 		c.Seconds = (heartbeat - r.cutoff()) / 1000

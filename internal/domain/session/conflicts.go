@@ -107,7 +107,7 @@ func overlapCondition(elements []string, args []any) (string, []any) {
 }
 
 func (r rows) leases(ctx context.Context, overlap string, limit int, args []any) ([]lease, error) {
-	return store.Collect(ctx, r.Store, func(scan store.Scan) (l lease, err error) {
+	return store.Collect(store.Light(ctx), r.Store, func(scan store.Scan) (l lease, err error) {
 		err = scan(&l.session, &l.element, &l.exclusive, &l.since, &l.heartbeat, &l.holder)
 		return l, err
 	}, `SELECT l.session, l.element, l.exclusive, l.since, s.heartbeat_at, s.holder FROM leases l CROSS JOIN sessions s

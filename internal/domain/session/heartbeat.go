@@ -81,7 +81,7 @@ func (r rows) beat(ctx context.Context, s *Session, before Told) (live bool, err
 			return false, err
 		}
 	}
-	changed, err := r.Exec(ctx, `UPDATE sessions SET heartbeat_at = `+laterHeartbeat+`, told_at = $3, told = COALESCE($4, told) WHERE id = $1 AND status = 'active'`,
+	changed, err := r.Exec(store.Light(ctx), `UPDATE sessions SET heartbeat_at = `+laterHeartbeat+`, told_at = $3, told = COALESCE($4, told) WHERE id = $1 AND status = 'active'`,
 		s.ID, s.HeartbeatAt.UnixMilli(), s.Told.At.UnixMilli(), told)
 	return changed == 1, err
 }

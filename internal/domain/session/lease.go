@@ -76,7 +76,7 @@ func (s *Session) gain(elements []string) []string {
 // hold records the leases that a session has gained.
 func (r rows) hold(ctx context.Context, s *Session, elements []string, exclusive bool) error {
 	for _, e := range elements {
-		_, err := r.Exec(ctx, `INSERT INTO leases (session, element, exclusive, project, since) VALUES ($1, $2, $3, $4, $5)`,
+		err := r.Queue(ctx, `INSERT INTO leases (session, element, exclusive, project, since) VALUES ($1, $2, $3, $4, $5)`,
 			s.ID, e, exclusive, r.ID, s.StartedAt.UnixMilli())
 		if err != nil {
 			return err

@@ -97,7 +97,7 @@ func (r rows) get(ctx context.Context, id string) (Session, error) { return r.ge
 
 // getWith also scans more columns, each with a comma before it.
 func (r rows) getWith(ctx context.Context, id, columns string, more ...any) (Session, error) {
-	found, err := store.Collect(ctx, r.Store, func(scan store.Scan) (Session, error) { return r.read(scan, more...) },
+	found, err := store.Collect(store.Light(ctx), r.Store, func(scan store.Scan) (Session, error) { return r.read(scan, more...) },
 		`SELECT `+sessionColumns+columns+` FROM sessions WHERE `+byID, r.ID, id)
 	if err != nil {
 		return Session{}, err
@@ -120,7 +120,7 @@ func (r rows) insert(ctx context.Context, s *Session) error {
 	if err != nil {
 		return err
 	}
-	_, err = r.Exec(ctx, `
+	err = r.Queue(ctx, `
 		INSERT INTO sessions (id, project, status, owner, client, connection, started_at, heartbeat_at, told_at, ended_at, holder, sealed)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $7, $7, $8, $9, $10)`,
 		s.ID, r.ID, string(s.Status), r.owner, s.Client, s.Connection, s.StartedAt.UnixMilli(), s.endedAt(), r.SealBytes(s.holder()), sealed)
@@ -136,11 +136,11 @@ func (r rows) save(ctx context.Context, s *Session) error {
 	if err != nil {
 		return err
 	}
-	_, err = r.Exec(ctx, `UPDATE sessions SET heartbeat_at = `+laterHeartbeat+`, status = $3, client = $4, ended_at = $5, sealed = $6,
+	err = r.Queue(ctx, `UPDATE sessions SET heartbeat_at = `+laterHeartbeat+`, status = $3, client = $4, ended_at = $5, sealed = $6,
 		told = CASE WHEN $3 = 'active' THEN told END WHERE id = $1`,
 		s.ID, s.HeartbeatAt.UnixMilli(), string(s.Status), s.Client, s.endedAt(), sealed)
 	if err == nil && !s.Live() {
-		_, err = r.Exec(ctx, `DELETE FROM leases WHERE session = $1`, s.ID)
+		err = r.Queue(ctx, `DELETE FROM leases WHERE session = $1`, s.ID)
 	}
 	if err != nil {
 		return err

@@ -68,8 +68,11 @@ func Start(ctx context.Context, p *project.Project, request Request) (Session, [
 		if err := request.Then(ctx, &s, conflicts); err != nil {
 			return err
 		}
-		_, err = r.beat(ctx, &s, Told{})
-		return err
+		told, err := r.Seal(s.Told)
+		if err != nil {
+			return err
+		}
+		return r.Queue(ctx, `UPDATE sessions SET told = $2 WHERE id = $1`, s.ID, told)
 	})
 	return s, conflicts, err
 }

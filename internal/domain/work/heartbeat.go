@@ -55,7 +55,7 @@ func Heartbeat(ctx context.Context, p *project.Project, id string) (News, error)
 			news.Memories = append(news.Memories, m.Brief(newsLength))
 		}
 		s.Told = session.Told{At: s.HeartbeatAt, Facts: now, Memories: told[:min(len(told), mostTold)]}
-		return memory.Served(ctx, p, s.ID, memory.IDs(memories))
+		return memory.Shown(ctx, p, s.ID, memories)
 	})
 	news.SessionID, news.Leases, news.ExpiresAt = s.ID, s.Leases, s.HeartbeatAt.Add(session.Timeout)
 	return news, err

@@ -16,6 +16,8 @@ import (
 	"abumi/internal/op"
 )
 
+const ballast = 96 << 20
+
 func serveCommand(app *App) *cobra.Command {
 	var o op.ServerOptions
 	var open bool
@@ -43,6 +45,8 @@ func serveCommand(app *App) *cobra.Command {
 				return nil
 			}
 			collectAsUsual(app)
+			// Never touched, it takes no memory itself, and keeps a small heap under load from being collected many times a second.
+			defer runtime.KeepAlive(make([]byte, ballast))
 			return app.Serve(cmd.Context(), app.Host, o)
 		},
 	}

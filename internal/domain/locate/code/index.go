@@ -22,6 +22,7 @@ const (
 
 // Index is what is known of one worktree. It is safe for concurrent use.
 type Index struct {
+	spare   sync.Pool // of *[]Signs, the working space of [Index.Rank]
 	mu      sync.Mutex
 	cache   project.CacheFile
 	saved   time.Time

@@ -21,26 +21,38 @@ func (x *Index) Rank(task string) []Likely {
 		most        = 300
 		leastChance = 1e-4
 	)
-	e := x.Evidence(task)
+	space, _ := x.spare.Get().(*[]Signs)
+	if space == nil {
+		space = new([]Signs)
+	}
+	defer x.spare.Put(space)
+	e := x.evidence(task, *space)
+	*space = e.Signs
 	w := weights(e.history)
-	files, best, total := make([]Likely, len(e.Paths)), math.Inf(-1), 0.0
+	chances, best, total := make([]float64, len(e.Paths)), math.Inf(-1), 0.0
 	for i := range e.Signs {
-		files[i].Path = e.Paths[i]
-		for sign, weight := range w {
-			files[i].Chance += weight * e.Signs[i][sign]
+		sum := 0.0
+		for sign := range w {
+			sum += w[sign] * e.Signs[i][sign]
 		}
-		best = max(best, files[i].Chance)
+		chances[i], best = sum, max(best, sum)
 	}
-	for i := range files {
-		files[i].Chance = math.Exp(files[i].Chance - best)
-		total += files[i].Chance
+	for i := range chances {
+		chances[i] = math.Exp(chances[i] - best)
+		total += chances[i]
 	}
-	for i := range files {
-		files[i].Chance /= total
+	var likely []int
+	for i := range chances {
+		if chances[i] /= total; chances[i] >= leastChance {
+			likely = append(likely, i)
+		}
 	}
-	files = slices.DeleteFunc(files, func(f Likely) bool { return f.Chance < leastChance })
-	slices.SortStableFunc(files, func(a, b Likely) int { return cmp.Compare(b.Chance, a.Chance) })
-	return files[:min(len(files), most)]
+	slices.SortFunc(likely, func(a, b int) int { return cmp.Or(cmp.Compare(chances[b], chances[a]), a-b) })
+	files := make([]Likely, min(len(likely), most))
+	for rank := range files {
+		files[rank] = Likely{Path: e.Paths[likely[rank]], Chance: chances[likely[rank]]}
+	}
+	return files
 }
 
 // Presence is how far some words are the code's own. Each figure is the largest share of them,

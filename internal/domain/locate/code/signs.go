@@ -2,7 +2,6 @@ package code
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -52,11 +51,14 @@ type Evidence struct {
 }
 
 // Evidence returns what [Index.Rank] weighs, which is also what its weights are fitted to.
-func (x *Index) Evidence(task string) Evidence {
+func (x *Index) Evidence(task string) Evidence { return x.evidence(task, nil) }
+
+// evidence puts the signs in space, if they fit.
+func (x *Index) evidence(task string, space []Signs) Evidence {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	k, l := &x.known, x.linked()
-	e := Evidence{Paths: l.paths, Signs: slices.Clone(l.prior), history: min(1, float64(k.Messages.Len())/enoughCommits)}
+	e := Evidence{Paths: l.paths, Signs: append(space[:0], l.prior...), history: min(1, float64(k.Messages.Len())/enoughCommits)}
 	var analyzer search.Analyzer
 	query := analyzer.AnalyzeCode(task)
 	e.addWords(l, k.Text, query, bestText, bestText)
