@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"abumi/internal/base/diag"
 	"abumi/internal/base/text"
@@ -58,21 +59,37 @@ func modelOf(p *project.Project) *model.Model {
 	return model.Load(p.Tree, new(diag.List)) // what is wrong may be elsewhere in the record
 }
 
+// sound is the last project layer that depended on nothing but its file, which a lasting process need not compile for each call.
+type sound struct {
+	data  []byte
+	layer *policy.Compiled
+}
+
 func projectLayer(p *project.Project, elements func() *model.Model) *policy.Compiled {
 	var layer policy.Layer
 	var mistakes diag.List
-	if file := policyFile(p, &mistakes); file != "" {
-		data, err := p.Tree.Read(file)
-		switch {
-		case errors.Is(err, tree.ErrTooLarge):
-			mistakes = append(mistakes, yamlfile.TooLarge(file))
-		case err != nil:
-			mistakes.Add(diag.Place{File: file}, "the file cannot be read", "make it a file inside the project that you can read")
-		case !compiled.In(p.CacheDir())(file, data, &layer, &mistakes):
-			salvage(file, data, &layer)
-		}
+	file := policyFile(p, &mistakes)
+	if file == "" {
+		return policy.Compile(policy.Project, layer, mistakes, elements)
 	}
-	return policy.Compile(policy.Project, layer, mistakes, elements)
+	type key struct{ root string }
+	last := project.Keep(p.Host, key{p.Root}, func() *atomic.Pointer[sound] { return new(atomic.Pointer[sound]) })
+	data, err := p.Tree.Read(file)
+	switch known := last.Load(); {
+	case errors.Is(err, tree.ErrTooLarge):
+		mistakes = append(mistakes, yamlfile.TooLarge(file))
+	case err != nil:
+		mistakes.Add(diag.Place{File: file}, "the file cannot be read", "make it a file inside the project that you can read")
+	case known != nil && len(mistakes) == 0 && bytes.Equal(known.data, data):
+		return known.layer
+	case !compiled.In(p.CacheDir())(file, data, &layer, &mistakes):
+		salvage(file, data, &layer)
+	}
+	ready := policy.Compile(policy.Project, layer, mistakes, elements)
+	if len(ready.Mistakes) == 0 && len(layer.Confidential.Elements) == 0 {
+		last.Store(&sound{data, ready})
+	}
+	return ready
 }
 
 // policyFile finds the project's policy. One under a name that is nearly right is a mistake, and applies meanwhile.

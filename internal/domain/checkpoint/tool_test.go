@@ -154,3 +154,16 @@ func FuzzCommands(f *testing.F) {
 		}
 	})
 }
+
+func TestALastingProcessFollowsThePolicyFile(t *testing.T) {
+	f := projecttest.New(t, projecttest.Shop)
+	for _, step := range []struct {
+		rule string
+		want policy.Effect
+	}{{"deny: {command: ls}", policy.Deny}, {"deny: {command: ls}", policy.Deny}, {"ask: {command: ls}", policy.Ask}, {"deny: {command: rm}", policy.Allow}} {
+		f.Write("-- .abumi/policy.yaml --\nrules: {only: {" + step.rule + "}}\n")
+		if got := checkpoint.For(f.Open(), "claude", nil).Judge(policy.Action{Checkpoint: policy.Tool, Command: "ls"}); got.Effect != step.want {
+			t.Errorf("under %s, ls gets %s", step.rule, got.Effect)
+		}
+	}
+}
