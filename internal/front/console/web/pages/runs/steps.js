@@ -9,7 +9,6 @@ import { badge, toned } from "../../ui/parts.js";
 /** @type {Record<Step["stage"], string>} */
 const STAGES = {
   pending: "Not begun",
-  begin: "Beginning",
   debate: "Debating",
   work: "Working",
   gate: "At its gate",
