@@ -64,6 +64,7 @@ func newOffice(t *testing.T) *office {
 	}
 	proxy := httptest.NewServer(o.through(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }}))
 	t.Cleanup(proxy.Close)
+	t.Cleanup(proxy.CloseClientConnections) // spans sent while it hung would keep it open until their sender gives up
 	o.url = proxy.URL
 	return o
 }
