@@ -61,10 +61,10 @@ func (r rows) overlapping(ctx context.Context, elements []string, self Self, aft
 	const perQuery = 32
 	var all []lease
 	for some := range slices.Chunk(elements, perQuery) {
-		overlap, args := overlapCondition(some, []any{r.ID, after, self.Session, self.Client, r.owner})
+		overlap, args := overlapQuery(some, []any{r.ID, after, self.Session, self.Client, r.owner})
 		found, err := r.leases(ctx, overlap, MostConflicts, args)
 		if len(found) == MostConflicts && found[MostConflicts-1].exclusive {
-			found, err = r.leases(ctx, overlap+` AND l.exclusive`, math.MaxInt32, args)
+			found, err = r.leases(ctx, `SELECT * FROM (`+overlap+`) o WHERE exclusive`, math.MaxInt32, args)
 		}
 		if err != nil {
 			return nil, err
@@ -87,8 +87,10 @@ func (r rows) overlapping(ctx context.Context, elements []string, self Self, aft
 	return all, nil
 }
 
-// overlapCondition picks the elements' ancestors, themselves and what is inside them, each by the index.
-func overlapCondition(elements []string, args []any) (string, []any) {
+// overlapQuery selects the leases on the elements' ancestors, themselves and what is inside them, each by the index.
+// Given one condition with OR, a planner that has no statistics yet reads all the project's leases.
+func overlapQuery(elements []string, args []any) (string, []any) {
+	const where = `SELECT session, element, exclusive, since FROM leases WHERE project = $1 AND `
 	mark := func(value string) string {
 		args = append(args, value)
 		return fmt.Sprint("$", len(args))
@@ -98,20 +100,20 @@ func overlapCondition(elements []string, args []any) (string, []any) {
 		for end := len(e); end > 0; end = strings.LastIndexByte(e[:end], '.') {
 			same = append(same, mark(e[:end]))
 		}
-		terms = append(terms, `l.project = $1 AND l.element > `+mark(e+".")+` AND l.element < `+mark(e+"/")) // '/' follows '.'
+		terms = append(terms, where+`element > `+mark(e+".")+` AND element < `+mark(e+"/")) // '/' follows '.'
 	}
 	if len(same) > 0 {
-		terms = append(terms, `l.project = $1 AND l.element IN (`+strings.Join(same, ", ")+`)`)
+		terms = append(terms, where+`element IN (`+strings.Join(same, ", ")+`)`)
 	}
-	return `(` + strings.Join(terms, ` OR `) + `)`, args
+	return strings.Join(terms, ` UNION `), args
 }
 
 func (r rows) leases(ctx context.Context, overlap string, limit int, args []any) ([]lease, error) {
 	return store.Collect(store.Light(ctx), r.Store, func(scan store.Scan) (l lease, err error) {
 		err = scan(&l.session, &l.element, &l.exclusive, &l.since, &l.heartbeat, &l.holder)
 		return l, err
-	}, `SELECT l.session, l.element, l.exclusive, l.since, s.heartbeat_at, s.holder FROM leases l CROSS JOIN sessions s
-		WHERE `+overlap+` AND s.id = l.session AND s.heartbeat_at > $2 AND l.session <> $3 AND (s.client = '' OR s.client <> $4 OR s.owner <> $5)
+	}, `SELECT l.session, l.element, l.exclusive, l.since, s.heartbeat_at, s.holder FROM (`+overlap+`) l CROSS JOIN sessions s
+		WHERE s.id = l.session AND s.heartbeat_at > $2 AND l.session <> $3 AND (s.client = '' OR s.client <> $4 OR s.owner <> $5)
 		ORDER BY l.exclusive DESC, l.since, l.session, l.element LIMIT `+fmt.Sprint(limit), args...)
 }
 
