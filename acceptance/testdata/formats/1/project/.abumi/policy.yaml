@@ -1,0 +1,4 @@
+confidential: {paths: prices/**}
+rules:
+  no-push:
+    deny: {command: git push}

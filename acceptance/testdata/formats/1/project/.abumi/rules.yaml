@@ -1,0 +1,4 @@
+rules:
+  no-store-from-api:
+    adr: ADR-1
+    forbid: {from: shop.api, to: shop.store}
