@@ -12,11 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
 	"abumi/internal/adapter/embed"
 	"abumi/internal/base/text"
 	"abumi/internal/base/vector"
+	"abumi/internal/base/wholefile"
 	"abumi/internal/domain/search"
 )
 
@@ -70,7 +69,7 @@ func (c *corpus) save() error {
 	if err := gob.NewEncoder(&data).Encode(c.vectors); err != nil {
 		return err
 	}
-	return atomic.WriteFile(c.cache, &data)
+	return wholefile.Write(c.cache, &data, 0o644)
 }
 
 func (c *corpus) embed(ctx context.Context, texts []string) ([]vector.Vector, error) {

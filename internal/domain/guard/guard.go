@@ -162,7 +162,7 @@ func (g *Guard) Answer() client.Answer {
 
 // Fault tells the user that the guard could not do all of its job.
 func (g *Guard) Fault(err error) {
-	g.say(&g.notices, "the guard could not do all its checks, and lets the agent go on (`abumi doctor` looks into it): "+err.Error())
+	g.say(&g.notices, "the guard could not do all of its job, and holds nothing up for that (`abumi doctor` looks into it): "+err.Error())
 }
 
 func (g *Guard) say(to *[]string, parts ...string) {

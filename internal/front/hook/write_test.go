@@ -66,7 +66,7 @@ func TestAnAgentCannotLoosenItsRules(t *testing.T) {
 
 func TestFailsOpen(t *testing.T) {
 	a := newAgent(t, "")
-	says(t, a.raw([]byte("{not json")), "lets the agent go on")
+	says(t, a.raw([]byte("{not json")), "holds nothing up for that")
 
 	db, err := a.Open().Store(t.Context())
 	if err != nil {
