@@ -78,6 +78,8 @@ func TestAnotherReplicaTakesARunOver(t *testing.T) {
 	c.sees = func(call string) {
 		if call == fatal && c.calls[call] == 1 {
 			_ = syscall.Kill(-first.Process.Pid, syscall.SIGSTOP)
+			// Until all its threads have stopped, one of them could still take the reply.
+			_, _ = syscall.Wait4(first.Process.Pid, nil, syscall.WUNTRACED, nil)
 			stopped <- time.Now()
 		} else if call == fatal && c.calls[call] == 2 {
 			resumed <- time.Now()
@@ -90,7 +92,12 @@ func TestAnotherReplicaTakesARunOver(t *testing.T) {
 	_ = follower.Wait()
 	_, url = c.replica(database)
 	c.env = append(c.env, "ABUMI_API_URL="+url)
-	c.until("the other goes on", func() bool { return len(resumed) > 0 })
+	c.until("the other goes on", func() bool {
+		if r := c.latest(); r.Status == run.Failed {
+			t.Fatalf("the run failed: %s", r.Reason)
+		}
+		return len(resumed) > 0
+	})
 	t.Logf("taken over after %s", (<-resumed).Sub(<-stopped))
 
 	// The old owner wakes with its model's reply in hand, and must do nothing with it.
