@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"abumi/internal/base/text"
 )
@@ -16,8 +17,9 @@ type Object map[string]any
 
 // ParseObject reads a JSON object, with or without a byte order mark.
 func ParseObject(data []byte) (Object, error) {
+	lastWins := jsonv1.MergeWithLegacySemantics(true) // of two equal keys, as in the clients; by default they are merged
 	var o Object
-	if err := json.Unmarshal(text.View(data), &o, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)); err != nil {
+	if err := json.Unmarshal(text.View(data), &o, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), lastWins); err != nil {
 		return nil, err
 	}
 	if o == nil {
