@@ -13,7 +13,21 @@ func OutsideCipher(o Options) (cipher.AEAD, error) {
 	if err != nil {
 		return nil, err
 	}
-	derived, err := hkdf.Expand(sha256.New, user.secret, "abumi outside", keySize)
+	return user.outside()
+}
+
+// EarlierOutsideCiphers returns those under the keys that a rotation has left in the home folder.
+func EarlierOutsideCiphers(o Options) (ciphers []cipher.AEAD) {
+	for _, key := range o.keysInFiles() {
+		if c, err := key.outside(); err == nil {
+			ciphers = append(ciphers, c)
+		}
+	}
+	return ciphers
+}
+
+func (k userKey) outside() (cipher.AEAD, error) {
+	derived, err := hkdf.Expand(sha256.New, k.secret, "abumi outside", keySize)
 	if err != nil {
 		return nil, err
 	}

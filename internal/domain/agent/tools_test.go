@@ -161,7 +161,12 @@ rules:
 func TestACancelEndsTheTurn(t *testing.T) {
 	r := newRig(t, "", allTools, "")
 	ctx, cancel := context.WithCancel(t.Context())
-	_, err := agent.Work(ctx, r.script(func(http.ResponseWriter, llmtest.Request) { cancel() }))
+	ended := make(chan struct{})
+	defer close(ended)
+	_, err := agent.Work(ctx, r.script(func(http.ResponseWriter, llmtest.Request) {
+		cancel()
+		<-ended // or the empty reply might come before the cancel is noticed
+	}))
 	if err == nil || len(r.journal.entries) > 0 {
 		t.Errorf("got %v, and %d entries", err, len(r.journal.entries))
 	}

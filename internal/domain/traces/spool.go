@@ -125,10 +125,12 @@ func deliver(ctx context.Context, p *project.Project, take func([]Piece) error) 
 	if err != nil {
 		return 0, err
 	}
+	options, _ := p.StoreOptions() // spoolCipher has had them
+	ciphers := append([]cipher.AEAD{sealer}, store.EarlierOutsideCiphers(options)...)
 	spools, err := spoolsOf(p)
 	for _, spool := range spools {
 		err = errors.Join(err, drain(spool, func(lines []byte) error {
-			pieces := unspool(sealer, lines)
+			pieces := unspool(ciphers, lines)
 			if err := take(pieces); err != nil {
 				return err
 			}
@@ -141,16 +143,16 @@ func deliver(ctx context.Context, p *project.Project, take func([]Piece) error) 
 	return spans, err
 }
 
-// unspool reads lines. One that is torn, or sealed under a key that has since been replaced, is lost.
-func unspool(sealer cipher.AEAD, lines []byte) (pieces []Piece) {
+// unspool reads lines. One that is torn, or sealed under a key that is gone, is lost.
+func unspool(ciphers []cipher.AEAD, lines []byte) (pieces []Piece) {
 	for line := range bytes.FieldsSeq(lines) {
-		data, err := base64.RawStdEncoding.AppendDecode(nil, line)
-		if err == nil {
-			data, err = sealer.Open(nil, nil, data, nil)
-		}
-		var piece Piece
-		if err == nil && json.Unmarshal(data, &piece) == nil {
-			pieces = append(pieces, piece)
+		sealed, _ := base64.RawStdEncoding.AppendDecode(nil, line) // what is left of a torn line opens under no key
+		for _, c := range ciphers {
+			var piece Piece
+			if data, err := c.Open(nil, nil, sealed, nil); err == nil && json.Unmarshal(data, &piece) == nil {
+				pieces = append(pieces, piece)
+				break
+			}
 		}
 	}
 	return pieces
