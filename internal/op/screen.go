@@ -34,7 +34,7 @@ func screen(ctx context.Context, inv *invocation, next proceed) error {
 	err := inv.cross(ctx, post, policy.Output, inv.out)
 	if visit, ok := inv.out.(*project.Brought[guard.Seen]); ok && err != nil { // the hook must still hear of leases
 		visit.Result.Hush()
-		return nil
+		return nil //nolint:nilerr // what was refused has been taken out
 	}
 	return err
 }

@@ -33,9 +33,9 @@ func TestLightStatementsKeepTheirOwnResultsAndErrors(t *testing.T) {
 						none   []byte
 					)
 					err := scan(&name, &length, &known, &none)
-					return fmt.Sprint(name, " ", length, known, none), err
+					return fmt.Sprint(name, " ", length, known, len(none), none == nil), err
 				}, `SELECT name, length(name), project = 'p', NULL FROM project_names WHERE name = $1`, own)
-				if want := fmt.Sprint(own, " ", len(own), true, []byte(nil)); err != nil || len(got) != 1 || got[0] != want {
+				if want := fmt.Sprint(own, " ", len(own), true, 0, true); err != nil || len(got) != 1 || got[0] != want {
 					t.Errorf("read %q, want %q: %v", got, want, err)
 				}
 			})

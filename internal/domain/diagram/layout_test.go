@@ -82,6 +82,10 @@ func faults(v *View) (found []string) {
 			}
 		}
 	}
+	return append(found, collisions(v, things)...)
+}
+
+func collisions(v *View, things map[string]Rect) (found []string) {
 	for name, r := range things {
 		if r.X < 0 || r.Y < 0 || r.X+r.Width > v.Width || r.Y+r.Height > v.Height {
 			found = append(found, name+" is off the picture")
