@@ -72,8 +72,8 @@ func projectLayer(p *project.Project, elements func() *model.Model) *policy.Comp
 	if file == "" {
 		return policy.Compile(policy.Project, layer, mistakes, elements)
 	}
-	type key struct{ root string }
-	last := project.Keep(p.Host, key{p.Root}, func() *atomic.Pointer[sound] { return new(atomic.Pointer[sound]) })
+	type key struct{}
+	last := project.KeepFor(p, key{}, func() *atomic.Pointer[sound] { return new(atomic.Pointer[sound]) })
 	data, err := p.Tree.Read(file)
 	switch known := last.Load(); {
 	case errors.Is(err, tree.ErrTooLarge):

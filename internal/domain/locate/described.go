@@ -23,8 +23,8 @@ type descriptions struct {
 // searchModel returns the ids of the elements whose names and descriptions fit, in words or in meaning.
 func searchModel(ctx context.Context, p *project.Project, m *model.Model, subject, task string) []search.Hit[string] {
 	const most = 10
-	type key struct{ root string }
-	d := project.Keep(p.Host, key{p.Root}, func() *descriptions { return &descriptions{passages: map[string]string{}} })
+	type key struct{}
+	d := project.KeepFor(p, key{}, func() *descriptions { return &descriptions{passages: map[string]string{}} })
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.follow(m)

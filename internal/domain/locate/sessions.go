@@ -60,8 +60,8 @@ func (t *tally) addSessions(ctx context.Context, p *project.Project, subject str
 
 func likeSessions(ctx context.Context, p *project.Project, subject string) []search.Hit[*pastSession] {
 	const mostLike = 3
-	type key struct{ root string }
-	past := project.Keep(p.Host, key{p.Root}, func() *pastWork { return new(pastWork) })
+	type key struct{}
+	past := project.KeepFor(p, key{}, func() *pastWork { return new(pastWork) })
 	past.mu.Lock()
 	defer past.mu.Unlock()
 	past.catchUp(ctx, p)

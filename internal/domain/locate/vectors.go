@@ -38,8 +38,8 @@ func vectorsOf(p *project.Project, m *model.Model) map[string]vector.Vector {
 	if err != nil {
 		return nil
 	}
-	type key struct{ root string }
-	x := project.Keep(p.Host, key{p.Root}, func() *embeddings {
+	type key struct{}
+	x := project.KeepFor(p, key{}, func() *embeddings {
 		x := &embeddings{cache: p.CacheFile("descriptions")}
 		x.life, x.end = context.WithCancel(context.Background())
 		x.cache.Load(&x.known)

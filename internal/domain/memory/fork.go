@@ -96,8 +96,8 @@ type answers struct {
 // answer returns what ask gives, and asks only once a process. On an error it gives the zero value.
 func answer[T any](ctx context.Context, v *reader, ask func() (T, error), question ...string) T {
 	const most = 10_000
-	type key struct{ root string }
-	a := project.Keep(v.p.Host, key{v.p.Root}, func() *answers { return &answers{known: map[string]any{}} })
+	type key struct{}
+	a := project.KeepFor(v.p, key{}, func() *answers { return &answers{known: map[string]any{}} })
 	asked := strings.Join(question, "\x00")
 	a.mu.Lock()
 	value, known := a.known[asked].(T)

@@ -24,8 +24,8 @@ type cachedLines struct {
 }
 
 func keptLines(p *project.Project) *lineCache {
-	type key struct{ root string }
-	return project.Keep(p.Host, key{p.Root}, func() *lineCache { return &lineCache{now: p.Now, files: map[string]cachedLines{}} })
+	type key struct{}
+	return project.KeepFor(p, key{}, func() *lineCache { return &lineCache{now: p.Now, files: map[string]cachedLines{}} })
 }
 
 // read gives no lines for a file that cannot be read or is very large.

@@ -18,8 +18,8 @@ import (
 // the cache file of that name, for as long as all that compute looked at has the same stamp.
 // inputs is whatever else it depends on, and is compared as it prints. Callers must not change the value.
 func Derive[T any](p *Project, name string, inputs any, compute func(tree.Tree) (T, error)) (T, error) {
-	type key struct{ root, name string }
-	kept := Keep(p.Host, key{p.Root, name}, func() *derivation[T] {
+	type key struct{ name string }
+	kept := KeepFor(p, key{name}, func() *derivation[T] {
 		d := new(derivation[T])
 		if !p.CacheFile(name).Load(&d.last) {
 			d.last = derived[T]{}

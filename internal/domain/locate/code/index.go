@@ -55,8 +55,8 @@ func noKnowledge() knowledge {
 // are new since the last time, in this process or another. A process in a hurry takes a large
 // project's index as it was last stored, which may be empty.
 func Open(ctx context.Context, p *project.Project) (*Index, error) {
-	type key struct{ root string }
-	x := project.Keep(p.Host, key{p.Root}, func() *Index {
+	type key struct{}
+	x := project.KeepFor(p, key{}, func() *Index {
 		x := &Index{cache: p.CacheFile("places")}
 		if !x.cache.Load(&x.known) {
 			x.known = noKnowledge()

@@ -56,6 +56,8 @@ func CarryOut(ctx context.Context, p *project.Project, id string, tools []agent.
 		return err
 	}
 	defer claim.Release()
+	worktrees, _ := state.Place(p.Host, "")
+	defer p.Forget(worktrees) // so that a run that waits takes no memory
 	working, stop := context.WithCancelCause(ctx)
 	c := &conductor{
 		setting: setting{p: state.Checkout(ctx, p), tools: tools, pulse: newPulse(claim, stop)},

@@ -1,0 +1,28 @@
+package project_test
+
+import (
+	"testing"
+
+	"abumi/internal/domain/project"
+	"abumi/internal/domain/project/projecttest"
+)
+
+type index struct{ closed bool }
+
+func (x *index) Close() error {
+	x.closed = true
+	return nil
+}
+
+func TestForgetLetsGoOfOneWorktreeAlone(t *testing.T) {
+	type key struct{}
+	p := projecttest.New(t, projecttest.Shop).Open()
+	create := func() *index { return new(index) }
+	own, shared := project.KeepFor(p, key{}, create), project.Keep(p.Host, key{}, create)
+	if p.Forget(p.Root + "-other"); project.KeepFor(p, key{}, create) != own {
+		t.Error("another worktree's end took this one's value")
+	}
+	if p.Forget(p.Root); !own.closed || shared.closed || project.KeepFor(p, key{}, create) == own {
+		t.Errorf("closed: its own %v, the host's %v", own.closed, shared.closed)
+	}
+}
