@@ -146,9 +146,15 @@ func (c *shift) run(ctx context.Context, words string) error {
 		if !c.due && !c.answersAgain() {
 			return nil
 		}
-		if words, err = c.outbound(ctx, paragraphs(c.pending, "When you have finished, give your whole reply for the team.")); err != nil {
+		next, err := c.outbound(ctx, paragraphs(c.pending, "When you have finished, give your whole reply for the team."))
+		if err != nil {
 			return err
 		}
+		// Gemini CLI may drop a cancelled prompt from its history, and with it the task.
+		if c.urgent && c.Agent.Runner == "gemini" {
+			next = paragraphs(words, next)
+		}
+		words = next
 	}
 }
 
