@@ -47,15 +47,12 @@ type suite struct {
 }
 
 func (s suite) run(ctx context.Context, out io.Writer) (err error) {
-	if s.work == "" {
-		if s.work, err = os.MkdirTemp("", "abumi-bench"); err != nil {
-			return err
-		}
-		defer os.RemoveAll(s.work)
-	}
-	if s.work, err = filepath.Abs(s.work); err != nil {
+	work, leave, err := corpus.Workplace(s.work)
+	defer leave()
+	if err != nil {
 		return err
 	}
+	s.work = work
 	abumi, err := corpus.Build(ctx, "abumi/cmd/abumi", s.work)
 	if err != nil {
 		return err

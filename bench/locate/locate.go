@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"abumi/bench/corpus"
 	"abumi/internal/base/glob"
 	"abumi/internal/core/model"
 	"abumi/internal/domain/locate"
@@ -50,15 +51,12 @@ func (s suite) run(ctx context.Context, out io.Writer, names []string) (err erro
 	if s.count < 1 || s.skip < 0 {
 		return errors.New("--commits must be 1 or more, and --skip 0 or more")
 	}
-	if s.work == "" {
-		if s.work, err = os.MkdirTemp("", "abumi-bench"); err != nil {
-			return err
-		}
-		defer os.RemoveAll(s.work)
-	}
-	if s.work, err = filepath.Abs(s.work); err != nil {
+	work, leave, err := corpus.Workplace(s.work)
+	defer leave()
+	if err != nil {
 		return err
 	}
+	s.work = work
 	if len(names) == 0 {
 		entries, err := os.ReadDir(s.repos)
 		if err != nil {

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -40,15 +38,12 @@ type suite struct {
 }
 
 func (s suite) run(ctx context.Context, out io.Writer) (err error) {
-	if s.work == "" {
-		if s.work, err = os.MkdirTemp("", "abumi-bench"); err != nil {
-			return err
-		}
-		defer os.RemoveAll(s.work)
-	}
-	if s.work, err = filepath.Abs(s.work); err != nil {
+	work, leave, err := corpus.Workplace(s.work)
+	defer leave()
+	if err != nil {
 		return err
 	}
+	s.work = work
 	site, err := s.newSite(ctx)
 	if err != nil {
 		return err
