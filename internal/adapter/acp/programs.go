@@ -11,6 +11,7 @@ type Program struct {
 	Env     []string
 	Mode    string         // the session's mode, where the user's own settings could choose a laxer one
 	Options map[string]any // for a new session, in the agent's own terms
+	Forgets bool           // it may drop a cancelled prompt from its history
 }
 
 // Missing is the error of a program that is not installed.
@@ -36,7 +37,7 @@ func Named(runner string) (Program, bool) {
 			Env: []string{"INITIAL_AGENT_MODE=read-only", "NO_BROWSER=1"},
 		}, true
 	case "gemini":
-		return Program{Title: "Gemini CLI", Package: "@google/gemini-cli", Command: []string{"gemini", "--acp"}, Mode: "default"}, true
+		return Program{Title: "Gemini CLI", Package: "@google/gemini-cli", Command: []string{"gemini", "--acp"}, Mode: "default", Forgets: true}, true
 	case "copilot":
 		return Program{Title: "Copilot CLI", Package: "@github/copilot", Command: []string{"copilot", "--acp"}, Env: []string{"COPILOT_ALLOW_ALL=false"}}, true
 	case "opencode":

@@ -21,6 +21,7 @@ import (
 type shift struct {
 	*sitting
 	session *acp.Session
+	forgets bool // see [acp.Program]
 	lent    []string
 	loans   chan loanCall
 	over    chan struct{}
@@ -150,8 +151,7 @@ func (c *shift) run(ctx context.Context, words string) error {
 		if err != nil {
 			return err
 		}
-		// Gemini CLI may drop a cancelled prompt from its history, and with it the task.
-		if c.urgent && c.Agent.Runner == "gemini" {
+		if c.urgent && c.forgets { // the task was in the prompt that was cancelled
 			next = paragraphs(words, next)
 		}
 		words = next
@@ -176,6 +176,7 @@ func (c *shift) start(ctx context.Context, loan *mcptools.Loan) (*acp.Session, e
 	if err != nil {
 		return nil, err
 	}
+	c.forgets = program.Forgets
 	env := environmentFor(c.Project, endpoint)
 	if parent := trace.Parent(ctx); parent != "" {
 		env = append(env, trace.Variable+"="+parent)

@@ -22,7 +22,7 @@ func (r *rig) impersonate(steers string, prompts ...[]move) (turn agent.Turn, he
 	program, err := os.Executable()
 	check(r.t, err)
 	log := filepath.Join(r.t.TempDir(), "heard")
-	settings, err := json.Marshal(args{"agents": args{"gemini": args{"command": []string{program}, "env": args{"IMPOSTOR": string(script), "HEARD": log, "STEERS": steers}}}})
+	settings, err := json.Marshal(args{"agents": args{string(r.turn.Agent.Runner): args{"command": []string{program}, "env": args{"IMPOSTOR": string(script), "HEARD": log, "STEERS": steers}}}})
 	check(r.t, err)
 	r.settings(string(settings))
 	return r.script(), func() string {
@@ -92,13 +92,17 @@ func (d *lateDesk) Live(context.Context) (updates, notes []string, err error) {
 }
 
 func TestSteeringIsInjectedOrPrompted(t *testing.T) {
-	for steers, method := range map[string]string{"yes": "_session/steering", "": "session/prompt"} {
-		r := newRig(t, "", codingAgent, "")
+	for _, tt := range []struct{ runner, steers, want string }{
+		{"gemini", "yes", "_session/steering: This has come in"},
+		{"gemini", "", "Do this step.\n\nThis has come in"},
+		{"copilot", "", "session/prompt: This has come in"},
+	} {
+		r := newRig(t, "", "runner: "+tt.runner+", "+allTools, "")
 		r.turn.Desk = &lateDesk{desk: r.desk}
-		turn, heard := r.impersonate(steers, []move{{Run: "true"}, {Awaits: true}}, nil)
+		turn, heard := r.impersonate(tt.steers, []move{{Run: "true"}, {Awaits: true}}, nil)
 		outcome, err := agent.Work(t.Context(), turn)
-		if contains(t, heard(), method+": This has come in", "baskets"); err != nil || outcome.Heard != 1 {
-			t.Errorf("got %+v, %v", outcome, err)
+		if contains(t, heard(), tt.want, "baskets"); err != nil || outcome.Heard != 1 {
+			t.Errorf("%+v: got %+v, %v", tt, outcome, err)
 		}
 	}
 }
