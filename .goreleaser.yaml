@@ -23,7 +23,9 @@ archives:
       - LICENSE
       - README.md
       - CHANGELOG.md
+      - SECURITY.md
       - docs
+      - schemas
       - {src: .cache/extras/completions, dst: completions}
       - {src: .cache/extras/THIRD-PARTY-LICENSES, dst: ., strip_parent: true}
 
@@ -37,6 +39,9 @@ nfpms:
     contents:
       - {src: LICENSE, dst: /usr/share/doc/abumi/copyright}
       - {src: .cache/extras/THIRD-PARTY-LICENSES, dst: /usr/share/doc/abumi/THIRD-PARTY-LICENSES}
+      - {src: README.md, dst: /usr/share/doc/abumi/README.md}
+      - {src: docs, dst: /usr/share/doc/abumi/docs, type: tree}
+      - {src: schemas, dst: /usr/share/doc/abumi/schemas, type: tree}
       - {src: .cache/extras/completions/abumi.bash, dst: /usr/share/bash-completion/completions/abumi}
       - {src: .cache/extras/completions/abumi.fish, dst: /usr/share/fish/vendor_completions.d/abumi.fish}
       - {src: .cache/extras/completions/abumi.zsh, dst: /usr/share/zsh/vendor-completions/_abumi, packager: deb}
