@@ -21,8 +21,6 @@ func adrCommand(app *App) *cobra.Command {
 		Use:     "adr",
 		Short:   "List the architecture decisions, or start a new one",
 		Example: "  abumi adr list\n  abumi adr new \"Keep sessions in Redis\"",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(adrListCommand(app), adrNewCommand(app))
 	return cmd

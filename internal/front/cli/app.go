@@ -2,12 +2,14 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"abumi/internal/base/fault"
@@ -33,6 +35,9 @@ type App struct {
 
 	Dir  string // -C
 	JSON bool   // --json
+
+	progress *progress
+	typed    *bufio.Reader // of Stdin, once a question has been asked
 }
 
 // exitCode ends a command that has already said all there is to say.
@@ -49,8 +54,13 @@ func (a *App) Main(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
+	a.watchSilence()
+	defer a.progress.end()
 	started := false
-	root := rootCommand(a, func() { started = true })
+	root := rootCommand(a, func() {
+		started = true
+		a.progress.begin("Working")
+	})
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
@@ -62,11 +72,22 @@ func (a *App) Main(args []string) int {
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)
 	}
-	if !started {
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	} else if !started {
 		err = fault.Invalid.Errorf("%w\nRun `%s --help` to see how it is used", err, cmd.CommandPath())
 	}
 	fmt.Fprintln(a.Stderr, describe(err))
 	return fault.KindOf(err).ExitCode()
+}
+
+// settleIn is for a command that goes on until it is stopped. Its silence is no wait, and the lazy garbage
+// collection that suits a short run would let it grow to five times what it needs.
+func (a *App) settleIn() {
+	a.progress.end()
+	if a.Host.Getenv("GOGC") == "" {
+		debug.SetGCPercent(100)
+	}
 }
 
 // Project opens the project of the folder that the command runs in.
@@ -94,7 +115,6 @@ func run[In any, Out op.Result](ctx context.Context, a *App, operation op.Typed[
 		var none Out
 		return none, err
 	}
-	defer a.working("Working")()
 	return operation.Run(ctx, call, in)
 }
 
@@ -105,6 +125,15 @@ func show[In any, Out op.Result](ctx context.Context, a *App, operation op.Typed
 		return err
 	}
 	return a.Print(result)
+}
+
+// judge is [show] for a result that can be a failure.
+func judge[In any, Out op.Result](ctx context.Context, a *App, operation op.Typed[In, Out], in In, failed func(Out) bool) error {
+	result, err := run(ctx, a, operation, in)
+	if err != nil {
+		return err
+	}
+	return a.printOutcome(result, failed(result))
 }
 
 // asAdmin points a command at a server's data: the database of ABUMI_DATABASE_URL

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -38,7 +39,6 @@ func backupCommand(app *App) *cobra.Command {
 				return err
 			}
 			err = writeWhole(result.File, func(out io.Writer) (err error) {
-				defer app.working("Backing up")()
 				result.Copied, err = db.Backup(cmd.Context(), out, app.Host.Now())
 				return err
 			})
@@ -111,4 +111,49 @@ type backedUp struct {
 func (b backedUp) Markdown() string {
 	return fmt.Sprintf("Backed up %s to %s: %s.\nTo restore it you need the key in %s (fingerprint %s). Keep a copy of that key, apart from the backup.",
 		b.Store, b.File, holdings(b.Rows), b.Key.Source, b.Key.Fingerprint)
+}
+
+func restoreCommand(app *App) *cobra.Command {
+	var from store.Source
+	cmd := &cobra.Command{
+		Use:   "restore FILE",
+		Short: "Fill the store from a backup of either database",
+		Long: "Restore FILE, or with - standard input, into the store in ABUMI_DATABASE_URL, or else into this machine's.\n" +
+			"It is all or nothing, and the store keeps its own key. Stop whatever uses the store first.",
+		Example: "  abumi restore abumi.backup\n  ABUMI_DATABASE_URL=postgres://abumi@db/abumi abumi restore abumi.backup --key-file laptop.key",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			app.Host.Admin = true
+			options, err := app.Host.StoreOptions()
+			if err != nil {
+				return err
+			}
+			from.Reader, from.KeyFile = app.Stdin, app.besideDir(from.KeyFile)
+			if args[0] == "-" && isTerminal(app.Stdin) {
+				return fault.Invalid.Errorf("with - the backup comes from standard input: send it there with < or a pipe")
+			} else if args[0] != "-" {
+				file, err := os.Open(app.besideDir(args[0]))
+				if err != nil {
+					return fault.NotFound.Errorf("%w: give a file that `abumi backup` wrote", err)
+				}
+				defer file.Close()
+				from.Reader = file
+			}
+			copied, err := store.Restore(cmd.Context(), options, from)
+			if err != nil {
+				return err
+			}
+			return app.Print(restored{copied})
+		},
+	}
+	cmd.Flags().StringVar(&from.KeyFile, "key-file", "", "read the backup's key from `FILE`, if it is not the store's")
+	cmd.Flags().BoolVar(&from.Replace, "force", false, "erase what the store holds")
+	return cmd
+}
+
+type restored struct{ store.Copied }
+
+func (r restored) Markdown() string {
+	return fmt.Sprintf("Restored the backup of %s into %s: %s.\nThe store's key is in %s (fingerprint %s).",
+		r.TakenAt.Format(time.DateTime+" MST"), r.Store, holdings(r.Rows), r.Key.Source, r.Key.Fingerprint)
 }

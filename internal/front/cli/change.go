@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"abumi/internal/base/fault"
 	"abumi/internal/domain/change"
+	"abumi/internal/domain/drift"
 	"abumi/internal/op"
 )
 
@@ -50,7 +52,7 @@ func changeApproveCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "approve ID",
 		Short:   "Make a request's edits, in the work tree or on a branch",
-		Example: "  abumi change approve cr_4c2e\n  abumi change approve cr_4c2e --branch abumi/update-record",
+		Example: "  abumi change approve cr_4c2e\n  abumi change approve cr_7hq2 --branch abumi/update-record",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			in.ID = args[0]
@@ -73,5 +75,39 @@ func changeRejectCommand(app *App) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVarP(&reason, "reason", "m", "", "why, in `TEXT` for the next agent who thinks of it")
+	return cmd
+}
+
+func driftCommand(app *App) *cobra.Command {
+	var (
+		ask     drift.Ask
+		propose bool
+		least   int
+	)
+	cmd := &cobra.Command{
+		Use:     "drift",
+		Short:   "See where the record and the code have come apart",
+		Example: "  abumi drift\n  abumi drift --propose\n  abumi drift --propose --range v1.4.0..HEAD\n  abumi drift --fail-under 95",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			var outcome drift.Outcome
+			switch {
+			case propose:
+				outcome, err = run(cmd.Context(), app, op.ProposeDrift, ask)
+			case ask != drift.Ask{}:
+				err = fault.Invalid.Errorf("--range and --again say what to draft: add --propose")
+			default:
+				outcome.Report, err = run(cmd.Context(), app, op.GetDrift, struct{}{})
+			}
+			if err != nil {
+				return err
+			}
+			return app.printOutcome(outcome, outcome.Score < least)
+		},
+	}
+	cmd.Flags().BoolVar(&propose, "propose", false, "draft a change request that brings the record in line")
+	cmd.Flags().StringVar(&ask.Range, "range", "", "draft only for what the merged commits `A..B` changed")
+	cmd.Flags().BoolVar(&ask.Again, "again", false, "draft also the edits that have been rejected")
+	cmd.Flags().IntVar(&least, "fail-under", 0, "exit with 1 if the score is below `N`")
 	return cmd
 }

@@ -50,9 +50,7 @@ func checkCommand(app *App) *cobra.Command {
 			if flags.Paths, err = fromRoot(call.Project, paths); err != nil {
 				return err
 			}
-			done := app.working("Checking")
 			result, err := op.Check.Run(cmd.Context(), call, flags.CheckInput)
-			done()
 			if err != nil {
 				return err
 			}

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/version"
 )
@@ -65,7 +66,11 @@ func refuseUnknownSubcommands(cmd *cobra.Command) {
 		if len(args) == 0 {
 			return cmd.Help()
 		}
-		return fault.Invalid.Errorf("%s has no command %q: see `%s --help`", cmd.Name(), args[0], cmd.CommandPath())
+		var known []string
+		for _, sub := range cmd.Commands() {
+			known = append(known, sub.Name())
+		}
+		return fault.Invalid.Errorf("%s has no command %q: %s", cmd.Name(), args[0], diag.Suggest(args[0], known))
 	}
 }
 

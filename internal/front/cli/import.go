@@ -22,7 +22,7 @@ func importCommand(app *App) *cobra.Command {
 
 It proposes code paths and lists what it skipped. It never replaces a model,
 and follows no script, plugin or URL.`,
-		Example: "  abumi import workspace.dsl\n  abumi import .\n  abumi import likec4.json --print",
+		Example: "  abumi import workspace.dsl\n  abumi import . --print   # every catalog-info.yaml\n  abumi import likec4.json --print",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			p, err := app.Project()

@@ -57,9 +57,7 @@ It never overwrites a record, and changes no agent's behaviour without --setup.`
 }
 
 func printDerived(ctx context.Context, app *App, p *project.Project) error {
-	done := app.working("Reading the code")
 	derived, err := discover.Derive(ctx, p)
-	done()
 	if err != nil {
 		return err
 	}
@@ -99,16 +97,14 @@ func initialise(ctx context.Context, app *App, p *project.Project, flags initFla
 		}
 	}
 	var result initResult
-	done := app.working("Reading the code")
-	result.Outcome, err = discover.Init(ctx, p)
-	if done(); err != nil {
+	if result.Outcome, err = discover.Init(ctx, p); err != nil {
 		return err
 	}
 	if flags.setup {
 		result.Setup, err = wireFound(ctx, app, p.Reopen())
 	}
 	if flags.ai && err == nil {
-		app.Say("Asking the language model…")
+		app.progress.begin("Asking the language model")
 		var refined refine.Result
 		if refined, err = refine.Draft(ctx, p.Reopen(), client); err == nil {
 			result.AI = &refined
@@ -129,6 +125,7 @@ func wireFound(ctx context.Context, app *App, p *project.Project) (*setup.Report
 	report, err := wire(ctx, p, setup.Request{})
 	if err != nil && fault.KindOf(err) == fault.NotFound {
 		app.Say("Found no coding agent here, so Claude Code is wired. For another, run `abumi setup CLIENT`.")
+		app.progress.begin("Wiring")
 		report, err = wire(ctx, p, setup.Request{Clients: []string{"claude"}})
 	}
 	if err != nil {

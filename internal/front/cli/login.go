@@ -1,17 +1,13 @@
 package cli
 
 import (
-	"context"
-	"fmt"
-	"io"
-	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"abumi/internal/base/fault"
-	"abumi/internal/base/text"
 	"abumi/internal/domain/login"
+	"abumi/internal/domain/upload"
 )
 
 func loginCommand(app *App) *cobra.Command {
@@ -36,7 +32,7 @@ func loginCommand(app *App) *cobra.Command {
 			if len(args) == 1 {
 				request.Address = args[0]
 			}
-			request.Key = func() (string, error) { return readKey(cmd.Context(), app) }
+			request.Key = func() (string, error) { return app.askSecret(cmd.Context(), "Key: ") }
 			joined, err := login.In(cmd.Context(), p, request)
 			if err != nil {
 				return err
@@ -49,30 +45,40 @@ func loginCommand(app *App) *cobra.Command {
 	return cmd
 }
 
-// readKey reads one line, which a terminal does not show.
-func readKey(ctx context.Context, app *App) (string, error) {
-	const longest = 4096
-	if !isTerminal(app.Stdin) {
-		data, err := io.ReadAll(io.LimitReader(app.Stdin, longest))
-		return string(text.Decode(data)), err
+func logoutCommand(app *App) *cobra.Command {
+	return &cobra.Command{
+		Use:     "logout [URL]",
+		Short:   "Forget the key for a team server, or for all of them",
+		Example: "  abumi logout\n  abumi logout https://abumi.example.com",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			left, err := login.Out(app.Host, strings.Join(args, ""))
+			if err != nil {
+				return err
+			}
+			return app.Print(left)
+		},
 	}
-	fd := int(app.Stdin.(*os.File).Fd())
-	state, err := term.GetState(fd)
-	if err != nil {
-		return "", fmt.Errorf("read the key: %w", err)
-	}
-	fmt.Fprint(app.Stderr, "Key: ")
-	defer fmt.Fprintln(app.Stderr)
-	typed := make(chan []byte, 1)
-	go func() {
-		key, _ := term.ReadPassword(fd) // what was not read is no key, which the caller says
-		typed <- key
-	}()
-	select {
-	case key := <-typed:
-		return string(key), nil
-	case <-ctx.Done():
-		_ = term.Restore(fd, state) // the echo is still off
-		return "", ctx.Err()
+}
+
+func uploadCommand(app *App) *cobra.Command {
+	return &cobra.Command{
+		Use:   "upload",
+		Short: "Send the team server what this machine stored before it logged in",
+		Long: "Send up the project's memories with their history, its open change requests and its alerts.\n" +
+			"Nothing on the server is overwritten, so it is harmless to repeat. The exit code is 1 if the server refused something.",
+		Example: "  abumi upload",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			p, err := app.Project()
+			if err != nil {
+				return err
+			}
+			report, err := upload.Send(cmd.Context(), p)
+			if err != nil {
+				return err
+			}
+			return app.printOutcome(report, len(report.Refused) > 0)
+		},
 	}
 }

@@ -80,7 +80,7 @@ func memoryMapCommand(app *App) *cobra.Command {
 func memoryReindexCommand(app *App) *cobra.Command {
 	return &cobra.Command{
 		Use: "reindex", Short: "Rebuild the index, and embed what the current model has not",
-		Example: "  abumi model pull && abumi memory reindex", Args: cobra.NoArgs,
+		Example: "  abumi memory reindex", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			p, err := app.Project()
 			if err != nil {

@@ -1,8 +1,7 @@
 package cli
 
 import (
-	"bufio"
-	"fmt"
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -72,7 +71,7 @@ func memoryEditCommand(app *App) *cobra.Command {
 		Use: "edit MEMORY", Short: "Change a memory; the old text stays in its history",
 		Example: `  abumi memory edit "Header limit" --content "Headers over 16 KB are dropped."`, Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if content, err = memoryText(app, content); err != nil {
+			if content, err = memoryText(cmd.Context(), app, content); err != nil {
 				return err
 			}
 			return show(cmd.Context(), app, op.EditMemory, op.EditMemoryInput{
@@ -128,10 +127,10 @@ func memoryEraseCommand(app *App) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				fmt.Fprintf(app.Stderr, "%s\nErase it for good? [y/N] ", found.Memory.Line(200))
-				if reply, _ := bufio.NewReader(app.Stdin).ReadString('\n'); !strings.HasPrefix(strings.ToLower(reply), "y") {
-					return errFailed
+				if yes, err := app.confirm(cmd.Context(), found.Memory.Line(200)+"\nErase it for good?"); !yes {
+					return cmp.Or[error](err, errFailed)
 				}
+				app.progress.begin("Erasing")
 				ref.Memory = found.Memory.ID
 			}
 			return show(cmd.Context(), app, op.EraseMemory, ref)

@@ -93,10 +93,7 @@ func showModel(app *App) error {
 	} else {
 		status.Problem = problem.Error()
 	}
-	if err := app.Print(status); err != nil || status.Ready || fault.KindOf(problem) == fault.NotFound {
-		return err
-	}
-	return errFailed
+	return app.printOutcome(status, !status.Ready && fault.KindOf(problem) != fault.NotFound)
 }
 
 // progressBar announces a download once, and redraws its line on a terminal.

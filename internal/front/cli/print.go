@@ -3,10 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
-
-	"golang.org/x/term"
 
 	"abumi/internal/base/diag"
 	"abumi/internal/base/text"
@@ -22,6 +19,14 @@ func (a *App) Print(result op.Result) error {
 	return err
 }
 
+// printOutcome is [App.Print], after which the command fails if its result is a failure.
+func (a *App) printOutcome(result op.Result, failed bool) error {
+	if err := a.Print(result); err != nil || !failed {
+		return err
+	}
+	return errFailed
+}
+
 // PrintJSON shows a value as indented JSON.
 func (a *App) PrintJSON(value any) error {
 	data, err := op.Marshal(value, true)
@@ -34,12 +39,6 @@ func (a *App) PrintJSON(value any) error {
 
 // Say prints a line of talk.
 func (a *App) Say(format string, args ...any) { fmt.Fprintf(a.Stderr, format+"\n", args...) }
-
-// isTerminal reports whether a person is at the other end of one of the app's streams.
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
 
 // describe words an error. Mistakes in files keep their place at the start of the line, where editors look.
 func describe(err error) string {

@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -65,14 +66,8 @@ func projectSyncCommand(app *App) *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			app.asAdmin()
-			status, err := run(cmd.Context(), app, op.SyncProject, op.ProjectInput{ID: append(args, "")[0]})
-			if err == nil {
-				err = app.Print(status)
-			}
-			if err == nil && status.Problem != "" {
-				return errFailed
-			}
-			return err
+			in := op.ProjectInput{ID: strings.Join(args, "")}
+			return judge(cmd.Context(), app, op.SyncProject, in, func(s hosting.Status) bool { return s.Problem != "" })
 		},
 	}
 }

@@ -1,8 +1,7 @@
 package cli
 
 import (
-	"fmt"
-	"io"
+	"context"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
@@ -28,7 +27,7 @@ func rememberCommand(app *App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if in.Content, err = memoryText(app, strings.Join(args, " ")); err != nil {
+			if in.Content, err = memoryText(cmd.Context(), app, strings.Join(args, " ")); err != nil {
 				return err
 			}
 			for i, file := range in.Files {
@@ -64,13 +63,29 @@ func groundsFlags(cmd *cobra.Command, in *op.GroundsInput) {
 }
 
 // memoryText returns given, or for "-" standard input, of which it reads enough to tell that it is too long.
-func memoryText(app *App, given string) (string, error) {
+func memoryText(ctx context.Context, app *App, given string) (string, error) {
 	if given != "-" {
 		return given, nil
 	}
-	data, err := io.ReadAll(io.LimitReader(app.Stdin, 2*utf8.UTFMax*memory.MaxContent))
-	if err != nil {
-		return "", fmt.Errorf("read the text: %w", err)
+	data, err := app.readInput(ctx, 2*utf8.UTFMax*memory.MaxContent)
+	return string(text.Decode(data)), err
+}
+
+func recallCommand(app *App) *cobra.Command {
+	var in op.RecallInput
+	cmd := &cobra.Command{
+		Use:     "recall [QUERY…]",
+		Short:   "Search what earlier work learned, by meaning, element or kind",
+		Example: "  abumi recall rate limiting\n  abumi recall --element ApiGateway --kind pitfall",
+		Args:    cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			in.Query = strings.Join(args, " ")
+			return show(cmd.Context(), app, op.Recall, in)
+		},
 	}
-	return string(text.Decode(data)), nil
+	flags := cmd.Flags()
+	flags.StringVarP(&in.Element, "element", "e", "", "only memories on this element, inside it or on what holds it")
+	flags.StringVarP(&in.Kind, "kind", "k", "", "only this kind: note, convention, pitfall, outcome or decision")
+	flags.IntVarP(&in.Limit, "limit", "n", 10, "the most memories to show")
+	return cmd
 }

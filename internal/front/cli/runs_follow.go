@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -24,7 +23,6 @@ type follower struct {
 	cursor int64
 	leads  bool // it also carries the run out, unless a server or another process does, and asks on a terminal
 	call   *op.Call
-	typed  *bufio.Reader
 }
 
 // leadOn returns a follower that leads, and shows only what is said from now on.
@@ -56,8 +54,8 @@ func (f *follower) follow(ctx context.Context) error {
 			err = f.carryOut(ctx)
 		case d.Status == runs.Running, stalled && d.Served:
 			err = f.rest(ctx)
-		case d.Status == runs.Waiting && len(d.Open()) > 0 && f.leads && !f.JSON && isTerminal(f.Stdin) && isTerminal(f.Stderr):
-			err = f.ask(ctx, d.Open()[0])
+		case d.Status == runs.Waiting && len(d.Open()) > 0 && f.leads && f.attended():
+			err = f.put(ctx, d.Open()[0])
 		default:
 			return f.conclude(ctx)
 		}
@@ -84,6 +82,9 @@ func (f *follower) catchUp(ctx context.Context, w io.Writer) (d runs.Detail, err
 		}
 		for _, entry := range d.Conversation {
 			fmt.Fprintln(w, entry)
+		}
+		if len(d.Conversation) > 0 {
+			f.progress.begin("Working")
 		}
 		if f.cursor = d.Cursor; !d.More {
 			return d, nil
@@ -116,13 +117,12 @@ func (f *follower) rest(ctx context.Context) error {
 	}
 }
 
-// ask puts a question to the person at the terminal. Without an answer, the run is left waiting.
-func (f *follower) ask(ctx context.Context, q question.Question) error {
+// put puts a question to the person at the terminal. Without an answer, the run is left waiting.
+func (f *follower) put(ctx context.Context, q question.Question) error {
 	f.Say("\n%s", runs.Wording(q))
 	for {
-		fmt.Fprint(f.Stderr, "Or answer here, with an option and any note. Enter alone leaves it for later: ")
-		line, err := f.readLine(ctx)
-		option, note, _ := strings.Cut(strings.TrimSpace(line), " ")
+		line, err := f.ask(ctx, "Or answer here, with an option and any note. Enter alone leaves it for later: ")
+		option, note, _ := strings.Cut(line, " ")
 		if err != nil || option == "" {
 			return errWaiting
 		}
@@ -133,23 +133,6 @@ func (f *follower) ask(ctx context.Context, q question.Question) error {
 		if f.Say("%s", err); fault.KindOf(err) == fault.Conflict { // somebody else has settled it
 			return nil
 		}
-	}
-}
-
-func (f *follower) readLine(ctx context.Context) (string, error) {
-	if f.typed == nil {
-		f.typed = bufio.NewReader(f.Stdin)
-	}
-	lines := make(chan string, 1)
-	go func() {
-		line, _ := f.typed.ReadString('\n') // the end of the input is no answer
-		lines <- line
-	}()
-	select {
-	case <-ctx.Done():
-		return "", ctx.Err()
-	case line := <-lines:
-		return line, nil
 	}
 }
 

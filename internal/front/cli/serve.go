@@ -44,7 +44,7 @@ func serveCommand(app *App) *cobra.Command {
 				}
 				return nil
 			}
-			collectAsUsual(app)
+			app.settleIn()
 			// Never touched, it takes no memory itself, and keeps a small heap under load from being collected many times a second.
 			defer runtime.KeepAlive(make([]byte, ballast))
 			return app.Serve(cmd.Context(), app.Host, o)

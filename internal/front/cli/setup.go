@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"abumi/internal/adapter/client/roster"
 	"abumi/internal/adapter/embed"
 	"abumi/internal/base/fault"
+	"abumi/internal/domain/doctor"
 	"abumi/internal/domain/locate"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/setup"
@@ -76,26 +76,39 @@ func unwire(ctx context.Context, p *project.Project, r setup.Request) (setup.Rep
 // offerModel asks a person at a terminal whether to download the embedding model. Whatever happens, the wiring stands.
 func offerModel(ctx context.Context, app *App) {
 	home, err := app.Host.Home()
-	if err != nil || app.JSON || !isTerminal(app.Stdin) || !isTerminal(app.Stderr) {
+	if err != nil || !app.attended() {
 		return
 	}
 	if _, err := embed.Open(home, app.Host.Getenv); fault.KindOf(err) != fault.NotFound {
 		return
 	}
-	fmt.Fprintf(app.Stderr, "\nRecall can also find by meaning, with a model that runs on this machine. Download it now (%d MB)? [y/N] ", embed.DownloadSize/megabyte)
-	answers := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(app.Stdin).ReadString('\n')
-		answers <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case <-ctx.Done():
-		app.Say("")
-	case answer := <-answers:
-		if answer != "y" && answer != "yes" {
-			app.Say("`abumi model pull` gets it at any time.")
-		} else if err := pullModel(ctx, app); err != nil {
-			app.Say("%s\nRecall finds by words until `abumi model pull` succeeds.", describe(err))
-		}
+	offer := fmt.Sprintf("\nRecall can also find by meaning, with a model that runs on this machine. Download it now (%d MB)?", embed.DownloadSize/megabyte)
+	if yes, _ := app.confirm(ctx, offer); !yes { // an interrupt is a no
+		app.Say("`abumi model pull` gets it at any time.")
+	} else if err := pullModel(ctx, app); err != nil {
+		app.Say("%s\nRecall finds by words until `abumi model pull` succeeds.", describe(err))
+	}
+}
+
+func doctorCommand(app *App) *cobra.Command {
+	return &cobra.Command{
+		Use:   "doctor [CLIENT...]",
+		Short: "Prove that agents reach abumi, and say how to mend what is broken",
+		Long: "Check the executable, the record, the store, the MCP server and each wired client's settings and trust,\n" +
+			"and send a test event through the hook. The exit code is 1 if a link is broken.",
+		Example:   "  abumi doctor\n  abumi doctor codex --json",
+		Args:      cobra.ArbitraryArgs,
+		ValidArgs: roster.Names(),
+		RunE: func(cmd *cobra.Command, clients []string) error {
+			p, err := app.Project()
+			if err != nil {
+				return err
+			}
+			report, err := doctor.Examine(cmd.Context(), p, clients)
+			if err != nil {
+				return err
+			}
+			return app.printOutcome(report, !report.OK)
+		},
 	}
 }

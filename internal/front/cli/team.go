@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"bufio"
-	"fmt"
+	"cmp"
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -36,59 +36,62 @@ func teamNewCommand(app *App) *cobra.Command {
 		Short:   "Write a team file, by answering questions on the nine steps of its design",
 		Example: "  abumi team new notes\n  abumi team new feature --from feature   # a copy of the built-in team, to edit",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			p, err := app.Project()
 			if err != nil {
 				return err
 			}
 			file, err := teams.Create(p, args[0], func() ([]byte, error) {
 				if from == "" {
-					return teams.Interview(atKeyboard(app))
+					return interview(cmd.Context(), app)
 				}
 				source, err := team.Find(p.Tree, from)
 				return []byte(source.Content), err
 			})
-			if err == nil {
-				app.Say("Wrote %s. Next: `abumi team check %s`, then `abumi run %[2]s TASK`.", file, args[0])
+			if err != nil {
+				return err
 			}
-			return err
+			if app.JSON {
+				return app.PrintJSON(map[string]string{"path": file})
+			}
+			app.Say("Wrote %s. Next: `abumi team check %s`, then `abumi run %[2]s TASK`.", file, args[0])
+			return nil
 		},
 	}
 	cmd.Flags().StringVar(&from, "from", "", "copy `TEAM`, and ask nothing")
 	return cmd
 }
 
-// atKeyboard asks on standard error and reads a line for each answer. Past the end of input, each is the usual one.
-func atKeyboard(app *App) teams.Person {
-	lines := bufio.NewReader(app.Stdin)
-	return teams.Person{
-		Tell: func(heading string) { app.Say("\n%s", heading) },
+// interview asks on standard error and reads a line for each answer. Past the end of input, each is the usual one.
+func interview(ctx context.Context, app *App) ([]byte, error) {
+	file, err := teams.Interview(teams.Person{
+		Tell: func(heading string) {
+			if ctx.Err() == nil {
+				app.Say("\n%s", heading)
+			}
+		},
 		Ask: func(question, usual string) string {
+			if ctx.Err() != nil {
+				return ""
+			}
 			if usual != "" {
 				question += " [" + usual + "]"
 			}
-			fmt.Fprintf(app.Stderr, "  %s\n  > ", question)
-			line, _ := lines.ReadString('\n')
+			answer, _ := app.ask(ctx, "  "+question+"\n  > ") // an interrupt is reported below
 			if !isTerminal(app.Stdin) {
-				app.Say("%s", strings.TrimSpace(line))
+				app.Say("%s", answer)
 			}
-			return line
+			return answer
 		},
-	}
+	})
+	return file, cmp.Or(ctx.Err(), err)
 }
 
 func teamCheckCommand(app *App) *cobra.Command {
 	return &cobra.Command{
 		Use: "check [TEAM]", Short: "Hold a team against the design checklist", Example: "  abumi team check notes", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			reviews, err := run(cmd.Context(), app, op.CheckTeam(), op.CheckTeamInput{Team: strings.Join(args, "")})
-			if err == nil {
-				err = app.Print(reviews)
-			}
-			if err == nil && reviews.Failed() {
-				return errFailed
-			}
-			return err
+			return judge(cmd.Context(), app, op.CheckTeam(), op.CheckTeamInput{Team: strings.Join(args, "")}, teams.Reviews.Failed)
 		},
 	}
 }

@@ -34,19 +34,15 @@ func vaultSyncCommand(app *App) *cobra.Command {
 			by := memory.Actor{Name: call.Author(ctx), Person: true}
 			app.Say(vault.Warning)
 			if watch {
-				collectAsUsual(app)
+				app.settleIn()
 				return vault.Watch(ctx, call.Project, args[0], by, time.Tick(time.Second), tellOfSyncs(app))
 			}
-			done := app.working("Syncing")
+			app.progress.begin("Syncing")
 			report, err := vault.Sync(ctx, call.Project, args[0], by)
-			done()
-			if err == nil {
-				err = app.Print(report)
+			if err != nil {
+				return err
 			}
-			if err == nil && len(report.Skipped) > 0 {
-				return errFailed
-			}
-			return err
+			return app.printOutcome(report, len(report.Skipped) > 0)
 		},
 	}
 	cmd.Flags().BoolVarP(&watch, "watch", "w", false, "go on syncing until interrupted")

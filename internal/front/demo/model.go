@@ -34,11 +34,20 @@ type reply struct {
 	With   object
 }
 
+// ScriptedModel returns an OpenAI-compatible server that plays a script in the form of script.yaml.
+func ScriptedModel(cues []byte) (http.Handler, error) {
+	var model script
+	if err := yaml.Unmarshal(cues, &model); err != nil {
+		return nil, fmt.Errorf("read the model's script: %w", err)
+	}
+	return model, nil
+}
+
 // castModel serves the script on loopback, as the model of every later command.
 func (s *stage) castModel(ctx context.Context) error {
-	var model script
-	if err := yaml.Unmarshal(lines, &model); err != nil {
-		return fmt.Errorf("read the model's script: %w", err)
+	model, err := ScriptedModel(lines)
+	if err != nil {
+		return err
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {

@@ -2,15 +2,54 @@ package cli
 
 import (
 	"fmt"
-	"io"
+	"os"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/checkpoint"
 	"abumi/internal/op"
 )
+
+func mcpCommand(app *App) *cobra.Command {
+	var profile string
+	cmd := &cobra.Command{
+		Use:     "mcp",
+		Short:   "Serve the tools over MCP on standard input and output",
+		Long:    "Serve the tools over MCP on standard input and output. An agent's client starts this; `abumi setup` tells it how.",
+		Example: "  abumi mcp --profile full",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if p := op.Profile(profile); p != op.Coding && p != op.Full {
+				return fault.Invalid.Errorf("--profile cannot be %q: use %s or %s", profile, op.Coding, op.Full)
+			}
+			app.settleIn()
+			return app.ServeMCP(cmd.Context(), app.Host, app.Dir, op.Profile(profile))
+		},
+	}
+	cmd.Flags().StringVar(&profile, "profile", string(op.Coding), "the tools to offer: coding or full")
+	return cmd
+}
+
+func hookCommand(app *App) *cobra.Command {
+	return &cobra.Command{
+		Use:   "hook CLIENT",
+		Short: "Judge an event that an agent's client sends on standard input",
+		Long: "Judge an event that an agent's client sends on standard input, and answer in its format.\n" +
+			"CLIENT is claude, codex, gemini, cursor, copilot or opencode. `abumi setup` wires this.",
+		Example: "  abumi hook claude < event.json",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			app.progress.end() // the terminal is the client's
+			if err := os.Chdir(app.Dir); err != nil {
+				return fault.Invalid.Errorf("-C: %w", err)
+			}
+			return exitCode(app.Hook(args))
+		},
+	}
+}
 
 func callCommand(app *App) *cobra.Command {
 	return &cobra.Command{
@@ -33,8 +72,8 @@ func callCommand(app *App) *cobra.Command {
 				arguments = []byte(args[1])
 			}
 			if string(arguments) == "-" {
-				if arguments, err = io.ReadAll(io.LimitReader(app.Stdin, op.MaxArguments+1)); err != nil {
-					return fmt.Errorf("read the arguments: %w", err)
+				if arguments, err = app.readInput(cmd.Context(), op.MaxArguments+1); err != nil {
+					return err
 				}
 			}
 			p, err := app.Project()
