@@ -16,7 +16,8 @@ import (
 	"abumi/internal/op"
 )
 
-const ballast = 96 << 20
+// ballast is how much more garbage a server lets gather between collections, and so how much more memory it takes.
+const ballast = 16 << 20
 
 func serveCommand(app *App) *cobra.Command {
 	var o op.ServerOptions
@@ -45,7 +46,7 @@ func serveCommand(app *App) *cobra.Command {
 				return nil
 			}
 			app.settleIn()
-			// Never touched, it takes no memory itself, and keeps a small heap under load from being collected many times a second.
+			// It keeps a small heap under load from being collected many times a second.
 			defer runtime.KeepAlive(make([]byte, ballast))
 			return app.Serve(cmd.Context(), app.Host, o)
 		},
