@@ -146,12 +146,11 @@ func (x Explanation) Markdown() string {
 		page.Paragraph("The text crosses as " + text.Quote(x.Text))
 	}
 	page.List("Layers", text.Strings(x.Layers))
-	var table strings.Builder
-	table.WriteString("| Checkpoint | Check | Owner |\n|---|---|---|\n")
+	rows := [][]string{{"Checkpoint", "Check", "Owner"}}
 	for _, d := range x.Checks {
-		fmt.Fprintf(&table, "| %s | %s | %s |\n", d.Checkpoint, d.Check, d.Owner)
+		rows = append(rows, []string{string(d.Checkpoint), d.Check, d.Owner})
 	}
-	page.Append(table.String())
+	page.Table("Who checks what", rows)
 	return page.String()
 }
 
