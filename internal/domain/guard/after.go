@@ -92,7 +92,7 @@ func (s *site) judgeChanges(ctx context.Context, b *blame) {
 	for file, c := range b.changes {
 		old[file] = c.old
 	}
-	files, before := slices.Sorted(maps.Keys(old)), tree.Overlay(s.p.Tree, old)
+	files, before := slices.Sorted(maps.Keys(old)), tree.Overlay(s.actual, old)
 	rec := s.rec
 	if s.reportLoosenings(before, slices.DeleteFunc(slices.Clone(files), func(file string) bool { return b.changes[file].moved })) {
 		if earlier, err := record.Load(before); err == nil {
@@ -123,7 +123,7 @@ func (s *site) judgeChanges(ctx context.Context, b *blame) {
 
 // reportLoosenings tells the user of changes to what binds the agent, and reports whether there were any.
 func (s *site) reportLoosenings(before tree.Tree, files []string) bool {
-	loosened := s.loosenings(before, s.p.Tree, files, nil)
+	loosened := s.loosenings(before, s.actual, files, nil)
 	for _, l := range loosened[:min(len(loosened), 5)] {
 		s.say(&s.notices, fmt.Sprintf("%s changed while the agent's command ran, and %s. If that was not you, look at it.", text.Line(l.file), l.how))
 	}

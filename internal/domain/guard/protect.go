@@ -33,9 +33,7 @@ const (
 const wayOut = "Only a person changes what binds: call propose_change with the edit and why, or ask the user."
 
 func (c *change) protectFiles(ctx context.Context) {
-	before := c.p.Tree
-	after := tree.Overlay(before, c.files)
-	found := c.loosenings(before, after, slices.Sorted(maps.Keys(c.files)), c.unsure)
+	found := c.loosenings(c.actual, tree.Overlay(c.actual, c.files), slices.Sorted(maps.Keys(c.files)), c.unsure)
 	for _, l := range found[:min(len(found), 5)] {
 		c.refuse(ctx, recordRule, l.file, fmt.Sprintf("this write to %s was refused: %s. %s", text.Line(l.file), l.how, wayOut))
 	}

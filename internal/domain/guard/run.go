@@ -80,7 +80,7 @@ func (m Member) judge(ctx context.Context, p *project.Project, event client.Even
 	g := New(p.Host, event)
 	g.key = digest("run", m.Run)
 	defer g.finish()
-	here := &site{Guard: g, p: p, rec: rec, level: level, session: m.Session}
+	here := &site{Guard: g, p: p, actual: p.Tree, rec: rec, level: level, session: m.Session}
 	g.here, g.sites[p.Root] = here, here
 	g.recall()
 	if m.Session != "" {

@@ -13,6 +13,7 @@ import (
 	"abumi/internal/core/conformance"
 	"abumi/internal/core/record"
 	"abumi/internal/core/rule"
+	"abumi/internal/core/tree"
 	"abumi/internal/domain/alert"
 	"abumi/internal/domain/project"
 )
@@ -21,6 +22,7 @@ import (
 type site struct {
 	*Guard
 	p      *project.Project
+	actual tree.Tree // unlike p's, it has the record as it is even while another stands in
 	rec    *record.Record
 	level  record.BlockLevel
 	status func() ([]git.Dirty, error)
@@ -38,7 +40,7 @@ type site struct {
 }
 
 // siteOf returns the site of the project that holds an absolute path, or nil if
-// it has no record or one that cannot be read.
+// it has no record to judge by.
 func (g *Guard) siteOf(ctx context.Context, path string) *site {
 	p, err := g.host.Open(existing(path))
 	if err != nil {
@@ -58,12 +60,12 @@ func (g *Guard) siteOf(ctx context.Context, path string) *site {
 		g.ahead(func() { _, _ = status() })
 	}
 	noteCall(p, g.event.Client)
-	rec, err := p.Record()
-	if err != nil {
-		g.say(&g.notices, "the guard is off until the record is mended:\n"+err.Error())
+	sound := g.withSoundRecord(ctx, p)
+	if sound == nil {
 		return nil
 	}
-	s = &site{Guard: g, p: p, rec: rec, status: status, countsEarly: true}
+	rec, _ := sound.Record() // it is sound
+	s = &site{Guard: g, p: sound, actual: p.Tree, rec: rec, status: status, countsEarly: true}
 	if g.talk != nil {
 		s.memo = g.talk.memoOf(p.Root)
 	}

@@ -85,7 +85,15 @@ func TestFailsOpen(t *testing.T) {
 		t.Errorf("the alerts raised while the store was locked are %+v, %v", alerts, err)
 	}
 
-	a.Write("-- .abumi/rules.yaml --\nrulez: {}\n")
+	// While the record is broken, the last commit's stands in.
+	a.Write("-- .abumi/rules.yaml --\nrulez: {}\n-- .abumi/model.yml --\n")
+	says(t, a.write("api/handlers/other.go", bad), "deny: ", "no-db-from-handlers", "notice: abumi: the guard goes by", ".abumi/rules.yaml:1")
+	says(t, a.write(".abumi/rules.yaml", a.Git("show", "HEAD:.abumi/rules.yaml")+"\n"), "deny: ", "part of the record", "notice: ")
+	if answer := a.write("api/handlers/other.go", good); strings.Contains(answer, "deny: ") || strings.Contains(answer, "leases and memory are not") {
+		t.Error(answer)
+	}
+	a.Git("add", ".abumi")
+	a.Git("commit", "--quiet", "--message", "Break the rules")
 	if answer := a.write("api/handlers/new.go", bad); strings.Contains(answer, "deny: ") {
 		t.Error(answer)
 	} else {
