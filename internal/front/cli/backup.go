@@ -23,7 +23,7 @@ func backupCommand(app *App) *cobra.Command {
 		Short: "Write an encrypted copy of the store, even while it is in use",
 		Long: "Write all projects' memory, sessions, changes, alerts and access to FILE, or with - to standard output.\n" +
 			"The store is the one in ABUMI_DATABASE_URL, or else this machine's. To restore the backup you need its key.",
-		Example: "  abumi backup abumi.backup\n  abumi backup - | ssh vault 'cat > abumi.backup'",
+		Example: "  abumi backup abumi.backup\n  abumi backup - > abumi.backup   # or into a pipe",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			db, err := app.existingStore(cmd.Context())

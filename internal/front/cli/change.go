@@ -87,7 +87,7 @@ func driftCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "drift",
 		Short:   "See where the record and the code have come apart",
-		Example: "  abumi drift\n  abumi drift --propose\n  abumi drift --propose --range v1.4.0..HEAD\n  abumi drift --fail-under 95",
+		Example: "  abumi drift\n  abumi drift --propose\n  abumi drift --propose --range v1.4.0..HEAD\n  abumi drift --fail-under 95   # exits with 1 below that score",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			var outcome drift.Outcome

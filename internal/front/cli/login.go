@@ -17,7 +17,7 @@ func loginCommand(app *App) *cobra.Command {
 		Short: "Join a team server, to share sessions, memory, alerts and changes",
 		Long: "Join a team server. The key is read from a prompt or from standard input, and kept for your eyes only.\n" +
 			"The server's projects use it from then on, and your others stay local. With no URL, check the latest login and learn of new projects.",
-		Example: "  abumi login https://abumi.example.com\n  abumi login https://abumi.example.com < key.txt\n  abumi login --project shop",
+		Example: "  abumi login https://abumi.example.com\n  abumi login https://abumi.example.com < key.txt\n  abumi login --project p_4c2eab7xq3mf",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 { // the usual message would repeat the key
 				return fault.Invalid.Errorf("give the address alone: the key is asked for, so that it stays out of your shell's history")

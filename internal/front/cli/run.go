@@ -16,7 +16,8 @@ func runCommand(app *App) *cobra.Command {
 		Short: "Have a team of agents work on a task, on a branch of its own",
 		Long: "Have a team of agents work on a task, on a branch of its own, and follow it. Nothing is merged before you approve it.\n\n" +
 			"It exits with 0 when the run is done, with 3 when it waits for a person, and with 1 otherwise.",
-		Example: "  abumi run feature \"Add rate limiting to the gateway\"\n  abumi run --resume r_4c2ekq7mzx3a",
+		Example: "  abumi run feature \"Add rate limiting to the gateway\"   # exits with 3 at a question\n" +
+			"  abumi run --resume r_4c2ekq7mzx3a                      # exits with 3 too, until that is answered",
 		Args: func(_ *cobra.Command, args []string) error {
 			switch {
 			case resume != "" && len(args) > 0:

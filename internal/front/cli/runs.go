@@ -19,12 +19,9 @@ func runsCommand(app *App) *cobra.Command {
 		Use: "runs", Short: "Follow, steer and answer team runs",
 		Example: "  abumi runs list\n  abumi runs questions\n  abumi runs answer q_9f1c03be77d2 approve",
 	}
-	cmd.AddCommand(runsListCommand(app), runsSteerCommand(app), runsAnswerCommand(app),
+	cmd.AddCommand(runsListCommand(app), runsFollowCommand(app), runsSteerCommand(app), runsAnswerCommand(app),
 		ofOneRun("show", "Show a run's steps, gates, cost and open questions", func(ctx context.Context, id string) error {
 			return showAt(ctx, app, op.GetRun, op.GetRunInput{ID: id}, "runs", id)
-		}),
-		ofOneRun("follow", "Show a run's conversation, and stay until it waits or ends", func(ctx context.Context, id string) error {
-			return (&follower{App: app, id: id}).follow(ctx)
 		}),
 		ofOneRun("diff", "Print what a run has changed", app.printRunDiff),
 		ofOneRun("retro", "Show what a run's gates caught, its loops, cost and escalations", func(ctx context.Context, id string) error {
@@ -55,6 +52,14 @@ func ofOneRun(name, short string, do func(ctx context.Context, id string) error)
 		Use: name + " ID", Short: short, Example: "  abumi runs " + name + " r_4c2ekq7mzx3a", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return do(cmd.Context(), args[0]) },
 	}
+}
+
+func runsFollowCommand(app *App) *cobra.Command {
+	cmd := ofOneRun("follow", "Show a run's conversation, and stay until it waits or ends", func(ctx context.Context, id string) error {
+		return (&follower{App: app, id: id}).follow(ctx)
+	})
+	cmd.Example += "   # exits with 3 if it waits for a person"
+	return cmd
 }
 
 func runsListCommand(app *App) *cobra.Command {
@@ -105,7 +110,7 @@ func runsAnswerCommand(app *App) *cobra.Command {
 		Use: "answer ID OPTION [NOTE...]", Short: "Answer a question, and go on with the run that waited for it", Args: cobra.MinimumNArgs(2),
 		Long: "Answer a question, and go on with the run that waited for it, as `abumi run --resume` does and with its exit codes.\n" +
 			"ID is the question's, or that of a run with one open question.",
-		Example: "  abumi runs answer q_9f1c03be77d2 approve\n  abumi runs answer r_4c2ekq7mzx3a revise \"Keep the old flag working.\"",
+		Example: "  abumi runs answer q_9f1c03be77d2 approve\n  abumi runs answer r_4c2ekq7mzx3a revise \"Keep the old flag working.\"   # exits with 3 at the next question",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return app.answer(cmd.Context(), op.AnswerInput{ID: args[0], Option: args[1], Note: strings.Join(args[2:], " ")}, later)
 		},
