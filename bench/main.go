@@ -14,6 +14,7 @@ import (
 	"abumi/bench/local"
 	"abumi/bench/locate"
 	"abumi/bench/memory"
+	"abumi/bench/operations"
 	"abumi/bench/oracle"
 	"abumi/bench/overhead"
 	"abumi/bench/recall"
@@ -41,6 +42,7 @@ func suites() []*cobra.Command {
 		runs.Command(),
 		overhead.Command(),
 		console.Command(),
+		operations.Command(),
 	}
 }
 

@@ -6,13 +6,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 
 	"abumi/bench/corpus"
 	"abumi/bench/measure"
+	"abumi/bench/seed"
 	"abumi/internal/core/rule"
 )
 
@@ -44,8 +45,7 @@ func (a Agent) Run(ctx context.Context, args ...string) ([]byte, error) {
 
 // Git runs git in the project.
 func (a Agent) Git(ctx context.Context, args ...string) ([]byte, error) {
-	settings := []string{"git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "commit.gpgSign=false", "-c", "gc.auto=0", "-c", "maintenance.auto=false"}
-	return corpus.Run(ctx, a.Root, nil, append(settings, args...)...)
+	return seed.Git(ctx, a.Root, args...)
 }
 
 // Init writes the record, raises its rules so that they block, and appends more rules, given as YAML.
@@ -67,20 +67,29 @@ func (a Agent) Init(ctx context.Context, more string) error {
 
 // Event returns the run of the hook for one event of a tool call.
 func (a Agent) Event(name, event, tool string, input Input) measure.Case {
-	payload, _ := json.Marshal(map[string]any{ // all of it is text
-		"session_id": "bench", "transcript_path": "bench.jsonl", "permission_mode": "default", "cwd": a.Root,
-		"hook_event_name": event, "tool_name": tool, "tool_input": input, "tool_use_id": "call",
-	})
+	return a.Send(name, Input{"hook_event_name": event, "tool_name": tool, "tool_input": input})
+}
+
+// Send returns the run of the hook for an event that has these fields, beside those that all have.
+func (a Agent) Send(name string, fields Input) measure.Case {
+	event := Input{"session_id": "bench", "transcript_path": "bench.jsonl", "permission_mode": "default", "cwd": a.Root, "tool_use_id": "call"}
+	maps.Copy(event, fields)
+	payload, _ := json.Marshal(event) // all of it is text
 	return measure.Case{Name: name, Argv: []string{a.Abumi, "hook", "claude"}, Dir: a.Root, Env: a.env(), Stdin: payload}
 }
 
 // Ask runs the hook for an [Agent.Event]. A notice is an error, since it means that the guard did not do all its work.
-func Ask(ctx context.Context, event measure.Case) (answer Answer, err error) {
-	cmd := exec.CommandContext(ctx, event.Argv[0], event.Argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin = event.Dir, append(cmd.Environ(), event.Env...), bytes.NewReader(event.Stdin)
-	out, err := cmd.CombinedOutput()
-	if err != nil || len(out) > 0 && json.Unmarshal(out, &answer) != nil || answer.Notice != "" {
-		return answer, fmt.Errorf("%s: the hook failed (%s): %s", event.Name, cmd.ProcessState, out)
+func Ask(ctx context.Context, event measure.Case) (Answer, error) {
+	answer, _, err := Time(ctx, event)
+	return answer, err
+}
+
+// Time is [Ask] that also says what the run took.
+func Time(ctx context.Context, event measure.Case) (answer Answer, took measure.Result, err error) {
+	var out bytes.Buffer
+	event.Output = &out
+	if took, err = event.Once(ctx); err == nil && (out.Len() > 0 && json.Unmarshal(out.Bytes(), &answer) != nil || answer.Notice != "") {
+		err = fmt.Errorf("%s: the hook failed: %s", event.Name, &out)
 	}
-	return answer, nil
+	return answer, took, err
 }

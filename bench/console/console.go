@@ -2,24 +2,16 @@
 package console
 
 import (
-	"bufio"
 	"context"
-	_ "embed" // the browser's script
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"abumi/bench/corpus"
+	"abumi/bench/seed"
 )
-
-//go:embed pages.js
-var script string
 
 // Command returns the suite.
 func Command() *cobra.Command {
@@ -31,7 +23,7 @@ func Command() *cobra.Command {
 			"with chromium and node on PATH, after `npm ci` in acceptance/console.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return s.run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
+			return s.run(cmd.Context(), cmd.OutOrStdout())
 		},
 	}
 	cmd.Flags().IntVar(&s.elements, "elements", 2000, "the number of elements")
@@ -47,53 +39,33 @@ type suite struct {
 	work                                 string
 }
 
-func (s suite) run(ctx context.Context, out, talk io.Writer) (err error) {
-	chromium, err := exec.LookPath("chromium")
-	if err != nil {
-		return err
-	}
+func (s suite) run(ctx context.Context, out io.Writer) error {
 	work, leave, err := corpus.Workplace(s.work)
 	defer leave()
 	if err != nil {
 		return err
 	}
-	s.work = work
-	abumi, err := corpus.Build(ctx, "abumi/cmd/abumi", s.work)
+	abumi, err := corpus.Build(ctx, "abumi/cmd/abumi", work)
 	if err != nil {
 		return err
 	}
-	if err := s.seed(ctx); err != nil {
+	at := seed.Site{Root: filepath.Join(work, "large"), Home: filepath.Join(work, "home")}
+	if err := s.seed(ctx, at); err != nil {
 		return err
 	}
-	return s.serving(ctx, abumi, func(link string) error {
-		fmt.Fprintf(out, "### The console\n\n%d elements, %d live sessions and %d memories. Times are in ms, until the content is painted.\n\n", s.elements, s.sessions, s.memories)
-		browser := exec.CommandContext(ctx, "node", "--input-type=module", "--eval", script, chromium, link, strconv.Itoa(s.rounds), s.work)
-		browser.Dir, browser.Stdout, browser.Stderr = filepath.Join("acceptance", "console"), out, talk
-		return browser.Run()
-	})
-}
-
-// serving runs the server for as long as visit does, which gets its link for signing in.
-func (s suite) serving(ctx context.Context, abumi string, visit func(link string) error) error {
-	server := exec.CommandContext(ctx, abumi, "serve", "--open", "--addr", "127.0.0.1:0")
-	server.Dir, server.Env = s.root(), []string{"PATH=" + os.Getenv("PATH"), "ABUMI_HOME=" + s.home(), "BROWSER=true"}
-	stdout, err := server.StdoutPipe()
+	server, err := Serve(ctx, abumi, at)
 	if err != nil {
 		return err
 	}
-	if err := server.Start(); err != nil {
+	defer server.Stop()
+	visits, err := server.Browse(ctx, Pages(s.memories, "stale invoice cursor", "large.service00"), s.rounds, work)
+	if err != nil {
 		return err
 	}
-	defer func() {
-		_ = server.Process.Kill()
-		_ = server.Wait() // it was killed
-	}()
-	lines := bufio.NewScanner(stdout)
-	if !lines.Scan() {
-		return errors.New("the server ended without giving a link")
+	fmt.Fprintf(out, "### The console\n\n%d elements, %d live sessions and %d memories. Times are in ms, until the content is painted.\n\n", s.elements, s.sessions, s.memories)
+	fmt.Fprintln(out, "| Page | First visit to a new server | Median of later loads | Median of moves within the console |\n|---|--:|--:|--:|")
+	for _, v := range visits {
+		fmt.Fprintf(out, "| %s | %.0f | %.0f | %.0f |\n", v.Name, v.First, v.Load, v.Move)
 	}
-	return visit(lines.Text())
+	return nil
 }
-
-func (s suite) root() string { return filepath.Join(s.work, "large") }
-func (s suite) home() string { return filepath.Join(s.work, "home") }

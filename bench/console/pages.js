@@ -1,38 +1,29 @@
-// Loads each page of the console, and prints how long its content took to be painted.
+// Opens pages of the console, and prints as JSON how long their content took to be painted.
 
 import { chromium } from "playwright-core";
 
-const [executablePath, link, rounds, folder] = process.argv.slice(1);
-
-/** The name of each page, its address, and what shows that it can be used. */
-const PAGES = [
-  ["Fleet", "/fleet", ".fleet-card"],
-  ["Memory", "/memory", ".row"],
-  ["Memory: the far end", "/memory?from=40000", ".row"],
-  ["Memory: a search", "/memory?q=stale+invoice+cursor", ".row"],
-  ["Memory: one open", "/memory/Fact%2010", ".prose"],
-  ["Knowledge map", "/memory/map", ".map-cell"],
-  ["Link graph", "/memory/graph", ".web-node"],
-  ["Inbox", "/inbox", ".row"],
-  ["Decisions", "/decisions", ".prose"],
-  ["Rules", "/decisions/rules", ".row .toned"],
-  ["Alerts", "/decisions/alerts", ".empty, .chart"],
-  ["Runs", "/runs", ".empty, .row"],
-  ["Traces", "/traces", ".row"],
-  ["Settings", "/settings", ".card"],
-  ["Architecture", "/architecture", "a.box"],
-  ["Architecture: an element's panel", "/architecture?select=large.service00", ".dg-panel h2"],
-];
+const [executablePath, link, list, rounds, folder] = process.argv.slice(1);
+const pages = JSON.parse(list);
 
 /** Runs in the page, from before its first script. */
 function watch() {
-  window.painted = new Promise((resolve) => {
-    const look = () => (document.querySelector(sessionStorage.wanted ?? "main h1") ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(look));
-    look();
-  });
+  window.paintOf = (selector) =>
+    new Promise((resolve) => {
+      const look = () => (document.querySelector(selector) ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(look));
+      look();
+    });
+  window.painted = window.paintOf(sessionStorage.wanted ?? "main h1");
 }
 
-const median = (times) => Math.round(times.toSorted((a, b) => a - b)[times.length >> 1]);
+/** Runs in the page, and goes to another as a link does. */
+async function move({ path, wanted }) {
+  const start = performance.now();
+  history.pushState(null, "", path);
+  dispatchEvent(new PopStateEvent("popstate"));
+  return (await window.paintOf(wanted)) - start;
+}
+
+const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
 const browser = await chromium.launch({ executablePath });
 try {
@@ -49,18 +40,23 @@ try {
     return page.evaluate(() => window.painted);
   };
 
-  const first = [];
-  for (const [, path, wanted] of PAGES) first.push(await load(path, wanted));
+  const visits = [];
+  for (const { name, path, wanted } of pages) visits.push({ name, first: await load(path, wanted) });
   await load("/memory", ".row");
   await page.getByText("Counting…").waitFor({ state: "detached", timeout: 600_000 });
 
-  console.log("| Page | First visit to a new server | Median of later loads | Fastest |\n|---|--:|--:|--:|");
-  for (const [i, [name, path, wanted]] of PAGES.entries()) {
-    const times = [];
-    while (times.length < Number(rounds)) times.push(await load(path, wanted));
+  for (const [i, { name, path, wanted }] of pages.entries()) {
+    const [loads, moves] = [[], []];
+    while (loads.length < Number(rounds)) {
+      await load("/nowhere", "main h1"); // which reads nothing that the page could keep
+      await page.waitForTimeout(100);
+      moves.push(await page.evaluate(move, { path, wanted }));
+      loads.push(await load(path, wanted));
+    }
     await page.screenshot({ path: `${folder}/${name.replace(/\W+/g, "-")}.png` });
-    console.log(`| ${name} | ${Math.round(first[i])} | ${median(times)} | ${Math.round(Math.min(...times))} |`);
+    Object.assign(visits[i], { load: median(loads), move: median(moves) });
   }
+  console.log(JSON.stringify(visits));
 } finally {
   await browser.close();
 }

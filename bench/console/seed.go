@@ -6,23 +6,17 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"strings"
-	"time"
 
-	"abumi/bench/corpus"
-	"abumi/internal/adapter/store"
+	"abumi/bench/seed"
 	"abumi/internal/domain/memory"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/session"
 	"abumi/internal/domain/work"
-	"abumi/internal/op"
 )
 
 const (
 	perContainer = 50
 	decisions    = 200
-	batch        = 1000 // memories in one transaction
 )
 
 func folder(i int) string  { return fmt.Sprintf("service%02d/part%02d", i/perContainer, i%perContainer) }
@@ -40,24 +34,23 @@ func sentence(number, length int) string {
 }
 
 // seed adds what a kept folder lacks.
-func (s suite) seed(ctx context.Context) error {
-	if _, err := os.Stat(s.root()); err != nil {
-		if err := s.writeProject(ctx); err != nil {
+func (s suite) seed(ctx context.Context, at seed.Site) error {
+	if _, err := os.Stat(at.Root); err != nil {
+		if err := s.writeProject(ctx, at.Root); err != nil {
 			return err
 		}
 	}
-	host := &project.Host{Getenv: func(name string) string { return map[string]string{"ABUMI_HOME": s.home()}[name] }, Now: time.Now}
-	p, err := host.Open(s.root())
-	if err == nil {
-		err = s.remember(ctx, p)
-	}
-	if err == nil {
-		err = s.startSessions(ctx, p)
-	}
-	return errors.Join(err, host.Close())
+	return at.With(func(p *project.Project) error {
+		return errors.Join(
+			seed.Memories(ctx, p, s.memories, func(i int) memory.Draft { return seed.Fact(i, element(i%s.elements), sentence(i, 30)+".") }),
+			seed.Sessions(ctx, p, s.sessions, func(i int) work.Intent {
+				return work.Intent{Task: sentence(i, 10), Elements: []string{element(i * 3 % s.elements), element(i * 7 % s.elements)}}
+			}),
+		)
+	})
 }
 
-func (s suite) writeProject(ctx context.Context) error {
+func (s suite) writeProject(ctx context.Context, root string) error {
 	files := map[string]string{"go.mod": "module example.com/large\n", ".abumi/config.yaml": "project: large\n"}
 	model, rules := []byte("elements:\n  large:\n    elements:\n"), []byte("rules:\n")
 	for i := range s.elements {
@@ -73,66 +66,9 @@ func (s suite) writeProject(ctx context.Context) error {
 		}
 	}
 	for i := 1; i <= decisions; i++ {
-		files[fmt.Sprintf("docs/adr/%04d-decision.md", i)] = fmt.Sprintf("# %d. %s\n\n## Status\n\nAccepted\n\n## Decision\n\n%s\n", i, sentence(i, 5), sentence(-i, 200))
+		path, text := seed.Decision(i, sentence(i, 5), sentence(-i, 200))
+		files[path] = text
 	}
 	files[".abumi/model.yaml"], files[".abumi/rules.yaml"] = string(model), string(rules)
-	for name, content := range files {
-		name = filepath.Join(s.root(), name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(content), 0o644)); err != nil {
-			return err
-		}
-	}
-	git := func(args ...string) error {
-		_, err := corpus.Run(ctx, s.root(), nil, append([]string{"git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "maintenance.auto=false"}, args...)...)
-		return err
-	}
-	return errors.Join(git("init", "--quiet"), git("add", "--all"), git("commit", "--quiet", "--no-gpg-sign", "--message", "Start"))
-}
-
-func (s suite) remember(ctx context.Context, p *project.Project) error {
-	db, err := p.Store(ctx)
-	if err != nil {
-		return err
-	}
-	count, err := store.Collect(ctx, db.Store, store.Column[int], `SELECT COUNT(*) FROM memories`)
-	if err != nil {
-		return err
-	}
-	surveyed := make([]memory.Draft, s.elements)
-	for from := count[0]; from < s.memories && err == nil; from += batch {
-		err = db.Write(ctx, func(ctx context.Context) error {
-			for i := from; i < min(from+batch, s.memories); i++ {
-				d := &surveyed[i%s.elements]
-				d.Elements = []string{element(i % s.elements)}
-				*d = d.Survey(ctx, p)
-				if _, err := memory.Remember(ctx, p, worded(*d, i)); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return err
-}
-
-// worded gives the i-th memory its text. Every tenth has links, and every hundredth a doubt.
-func worded(d memory.Draft, i int) memory.Draft {
-	kinds := []memory.Kind{memory.Note, memory.Convention, memory.Pitfall, memory.Decision}
-	d.Kind, d.Title, d.Content, d.Author = kinds[i%len(kinds)], fmt.Sprintf("Fact %d", i), sentence(i, 30), "bench"
-	if i%10 == 0 {
-		d.Content += fmt.Sprintf(". See [[Fact %d]] and [[Fact %d]].", i/50*50+1, i/2)
-	}
-	if i%100 == 0 {
-		d.Grounds.Objections = []memory.Point{{Text: sentence(-i, 8)}}
-	}
-	return d
-}
-
-func (s suite) startSessions(ctx context.Context, p *project.Project) error {
-	live, err := session.Live(ctx, p)
-	for i := len(live); i < s.sessions && err == nil; i++ {
-		intent := work.Intent{Task: sentence(i, 10), AgentName: fmt.Sprintf("agent-%d", i), Elements: []string{element(i * 3 % s.elements), element(i * 7 % s.elements)}}
-		_, err = op.StartWorkSession.Run(ctx, &op.Call{Project: p, Caller: op.Caller{Name: intent.AgentName}}, intent)
-	}
-	return err
+	return errors.Join(seed.Write(root, files), seed.Repository(ctx, root))
 }

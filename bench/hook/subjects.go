@@ -1,17 +1,14 @@
 package hook
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 
 	"abumi/bench/agent"
 	"abumi/bench/corpus"
+	"abumi/bench/seed"
 	"abumi/internal/base/diag"
-	"abumi/internal/core/graph"
 	"abumi/internal/core/model"
 	"abumi/internal/core/tree"
 )
@@ -51,7 +48,7 @@ func (s subject) build(ctx context.Context, store *corpus.Store, a agent.Agent, 
 		if n > 0 {
 			folder += fmt.Sprint(n)
 		}
-		if err := s.copy(os.DirFS(source), a.Root, folder); err != nil {
+		if err := seed.Copy(os.DirFS(source), s.folder, a.Root, folder, seed.IsSource); err != nil {
 			return err
 		}
 	}
@@ -66,27 +63,6 @@ func (s subject) build(ctx context.Context, store *corpus.Store, a agent.Agent, 
 	}
 	_, err = a.Git(ctx, "commit", "--quiet", "--message", "Start")
 	return err
-}
-
-// copy writes the source files to a folder, and makes their imports of Python packages follow.
-func (s subject) copy(source fs.FS, root, folder string) error {
-	return fs.WalkDir(source, ".", func(path string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() || graph.LanguageOf(path) == nil {
-			return err
-		}
-		data, err := fs.ReadFile(source, path)
-		if err != nil {
-			return err
-		}
-		for _, keyword := range []string{"from ", "import "} {
-			data = bytes.ReplaceAll(data, []byte(keyword+s.folder), []byte(keyword+folder))
-		}
-		file := filepath.Join(root, folder, path)
-		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-			return err
-		}
-		return os.WriteFile(file, data, 0o644)
-	})
 }
 
 // size says how large a project and its model are.

@@ -1,15 +1,13 @@
 package load
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
+	"abumi/bench/measure"
 	"abumi/internal/adapter/store/storetest"
 )
 
@@ -24,7 +22,7 @@ type usage struct {
 func watchServer(ctx context.Context, pid int, database *storetest.Server, duration time.Duration) func() usage {
 	const samples = 200
 	cpu := func() (server, postgres, load time.Duration) {
-		return cpuOf(pid), cpuOfFamily(database.PID()), cpuOf(os.Getpid())
+		return measure.Process(pid).CPU(), measure.Process(database.PID()).FamilyCPU(), measure.Process(os.Getpid()).CPU()
 	}
 	server, postgres, load := cpu()
 	ctx, stop := context.WithCancel(ctx)
@@ -32,7 +30,7 @@ func watchServer(ctx context.Context, pid int, database *storetest.Server, durat
 	go func() {
 		u := usage{every: duration / samples}
 		for ticks := time.Tick(u.every); ; {
-			u.megabytes = append(u.megabytes, float64(statOf(pid)[residentPages])*float64(os.Getpagesize())/1e6)
+			u.megabytes = append(u.megabytes, float64(measure.Process(pid).Memory())/1e6)
 			select {
 			case <-ticks:
 			case <-ctx.Done():
@@ -48,44 +46,6 @@ func watchServer(ctx context.Context, pid int, database *storetest.Server, durat
 		u.server, u.database, u.load = u.server-server, u.database-postgres, u.load-load
 		return u
 	}
-}
-
-// The fields of /proc/PID/stat, counted from the one after the name.
-const (
-	parent              = 1
-	firstTime, lastTime = 11, 14 // its own user and system time, and those of the children that have ended
-	residentPages       = 21
-)
-
-func statOf(pid int) (fields [residentPages + 1]int64) {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	words := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	for i := range min(len(words), len(fields)) {
-		fields[i], _ = strconv.ParseInt(words[i], 10, 64)
-	}
-	return fields
-}
-
-// cpuOf returns the time that a process and its ended children have used.
-func cpuOf(pid int) (total time.Duration) {
-	const tick = 10 * time.Millisecond
-	stat := statOf(pid)
-	for _, ticks := range stat[firstTime : lastTime+1] {
-		total += time.Duration(ticks) * tick
-	}
-	return total
-}
-
-// cpuOfFamily adds that of its live children.
-func cpuOfFamily(pid int) time.Duration {
-	total := cpuOf(pid)
-	entries, _ := os.ReadDir("/proc")
-	for _, entry := range entries {
-		if other, err := strconv.Atoi(entry.Name()); err == nil && statOf(other)[parent] == int64(pid) {
-			total += cpuOf(other)
-		}
-	}
-	return total
 }
 
 // slope fits a line to samples, and returns its rise from one to the next.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os/exec"
 	"slices"
 	"strings"
@@ -14,11 +15,13 @@ import (
 
 // Case is one command to time.
 type Case struct {
-	Name  string
-	Argv  []string
-	Dir   string
-	Env   []string // added to the environment
-	Stdin []byte
+	Name   string
+	Argv   []string
+	Dir    string
+	Env    []string // added to the environment
+	Bare   bool     // Env is the whole environment
+	Stdin  []byte
+	Output io.Writer // gets its standard output, if that is wanted
 	// Before runs ahead of each run and is not timed. It may clear a cache.
 	Before func() error
 	// Exits are the exit codes besides 0 that mean the work was done, such as a linter's for findings.
@@ -38,7 +41,7 @@ func Run(ctx context.Context, rounds int, cases ...Case) ([]Result, error) {
 	runs := make([][]Result, len(cases))
 	for range 1 + max(rounds, 1) {
 		for i, c := range cases {
-			r, err := c.run(ctx)
+			r, err := c.Once(ctx)
 			if err != nil {
 				return nil, fmt.Errorf("time %s: %w", c.Name, err)
 			}
@@ -47,18 +50,23 @@ func Run(ctx context.Context, rounds int, cases ...Case) ([]Result, error) {
 	}
 	results := make([]Result, len(cases))
 	for i, c := range cases {
-		timed := runs[i][1:]
-		results[i] = Result{
-			Name:   c.Name,
-			Wall:   median(timed, func(r Result) time.Duration { return r.Wall }),
-			CPU:    median(timed, func(r Result) time.Duration { return r.CPU }),
-			Memory: median(timed, func(r Result) int64 { return r.Memory }),
-		}
+		results[i] = Median(c.Name, runs[i][1:])
 	}
 	return results, nil
 }
 
-func (c Case) run(ctx context.Context) (Result, error) {
+// Median sums up some runs.
+func Median(name string, runs []Result) Result {
+	return Result{
+		Name:   name,
+		Wall:   median(runs, func(r Result) time.Duration { return r.Wall }),
+		CPU:    median(runs, func(r Result) time.Duration { return r.CPU }),
+		Memory: median(runs, func(r Result) int64 { return r.Memory }),
+	}
+}
+
+// Once times one run.
+func (c Case) Once(ctx context.Context) (Result, error) {
 	if c.Before != nil {
 		if err := c.Before(); err != nil {
 			return Result{}, err
@@ -66,8 +74,10 @@ func (c Case) run(ctx context.Context) (Result, error) {
 	}
 	cmd := exec.CommandContext(ctx, c.Argv[0], c.Argv[1:]...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stderr = c.Dir, &stderr
-	cmd.Env = append(cmd.Environ(), c.Env...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, c.Output, &stderr
+	if cmd.Env = append(cmd.Environ(), c.Env...); c.Bare {
+		cmd.Env = c.Env
+	}
 	if c.Stdin != nil {
 		cmd.Stdin = bytes.NewReader(c.Stdin)
 	}

@@ -15,12 +15,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"abumi/bench/measure"
+	"abumi/bench/seed"
 )
 
 const peerPackage = "@modelcontextprotocol/server-memory"
 
 // request makes a tool's call of a note.
-type request func(note) (tool string, arguments map[string]any)
+type request func(seed.Note) (tool string, arguments map[string]any)
 
 // server is an MCP server that has not been started. context is nil if it has no such tool.
 type server struct {
@@ -30,26 +31,24 @@ type server struct {
 }
 
 func (at *site) abumi(ctx context.Context, program string) server {
-	cmd := exec.CommandContext(ctx, program, "mcp", "-C", at.root)
-	for name, value := range at.env() {
-		cmd.Env = append(cmd.Environ(), name+"="+value)
-	}
+	cmd := exec.CommandContext(ctx, program, "mcp", "-C", at.Root)
+	cmd.Env = at.Env()
 	return server{
 		name: "abumi", cmd: cmd,
-		search: func(n note) (string, map[string]any) { return "recall", map[string]any{"query": n.query()} },
-		context: func(n note) (string, map[string]any) {
-			return "find_relevant_context", map[string]any{"task": n.query()}
+		search: func(n seed.Note) (string, map[string]any) { return "recall", map[string]any{"query": n.Opening()} },
+		context: func(n seed.Note) (string, map[string]any) {
+			return "find_relevant_context", map[string]any{"task": n.Opening()}
 		},
-		write: func(n note) (string, map[string]any) { // the time makes it new to a store that is kept
-			return "remember", map[string]any{"content": fmt.Sprint(n.text, " ", time.Now().Unix()), "element": n.element}
+		write: func(n seed.Note) (string, map[string]any) { // the time makes it new to a store that is kept
+			return "remember", map[string]any{"content": fmt.Sprint(n.Text, " ", time.Now().Unix()), "element": n.Element}
 		},
 	}
 }
 
 // peer gives the reference server the same notes, one to an entity. It matches a query as a substring.
 func (at *site) peer(ctx context.Context, dist string, size int) (server, error) {
-	entity := func(name string, n note) map[string]any {
-		return map[string]any{"name": name, "entityType": n.element, "observations": []string{n.text}}
+	entity := func(name string, n seed.Note) map[string]any {
+		return map[string]any{"name": name, "entityType": n.Element, "observations": []string{n.Text}}
 	}
 	var lines bytes.Buffer
 	for i := range size {
@@ -59,14 +58,16 @@ func (at *site) peer(ctx context.Context, dist string, size int) (server, error)
 			return server{}, err
 		}
 	}
-	file := filepath.Join(filepath.Dir(at.home), "peer.jsonl")
+	file := filepath.Join(filepath.Dir(at.Home), "peer.jsonl")
 	cmd := exec.CommandContext(ctx, "node", filepath.Join(dist, "index.js"))
 	cmd.Env = append(cmd.Environ(), "MEMORY_FILE_PATH="+file)
 	return server{
 		name: peerPackage, cmd: cmd,
-		search: func(n note) (string, map[string]any) { return "search_nodes", map[string]any{"query": n.query()} },
-		write: func(n note) (string, map[string]any) {
-			return "create_entities", map[string]any{"entities": []any{entity(n.text, n)}}
+		search: func(n seed.Note) (string, map[string]any) {
+			return "search_nodes", map[string]any{"query": n.Opening()}
+		},
+		write: func(n seed.Note) (string, map[string]any) {
+			return "create_entities", map[string]any{"entities": []any{entity(n.Text, n)}}
 		},
 	}, os.WriteFile(file, lines.Bytes(), 0o600)
 }
@@ -91,7 +92,7 @@ func (t times) String() string {
 }
 
 // time starts the server, calls each tool once for each note, and stops it.
-func (s server) time(ctx context.Context, notes []note) (t times, err error) {
+func (s server) time(ctx context.Context, notes []seed.Note) (t times, err error) {
 	t.used, err = measure.Server(s.cmd, func() (err error) {
 		start := time.Now()
 		session, err := mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(ctx, &mcp.CommandTransport{Command: s.cmd}, nil)
@@ -123,7 +124,7 @@ func (s server) time(ctx context.Context, notes []note) (t times, err error) {
 	return t, err
 }
 
-func call(ctx context.Context, session *mcp.ClientSession, r request, n note) (time.Duration, error) {
+func call(ctx context.Context, session *mcp.ClientSession, r request, n seed.Note) (time.Duration, error) {
 	tool, arguments := r(n)
 	start := time.Now()
 	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
