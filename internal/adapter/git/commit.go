@@ -26,7 +26,7 @@ type Commit struct {
 // Resolve returns the commit that ref names, or "" if there is none.
 func (r *Repo) Resolve(ctx context.Context, ref string) (string, error) {
 	commit, err := r.Run(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
-	if saidNo(err) {
+	if SaidNo(err) {
 		return "", nil
 	}
 	return commit, err

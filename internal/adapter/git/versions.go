@@ -25,7 +25,7 @@ func (r *Repo) ForkPoint(ctx context.Context, ref string) (tip, shared string, e
 	_, notShallow := os.Stat(filepath.Join(r.CommonDir, "shallow"))
 	tip, err = r.Run(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
 	switch {
-	case err != nil && !saidNo(err):
+	case err != nil && !SaidNo(err):
 		return "", "", err
 	case err != nil && notShallow == nil:
 		return "", "", fault.NotFound.Errorf("this shallow clone has no commit %q: %s", ref, deepen)
@@ -34,7 +34,7 @@ func (r *Repo) ForkPoint(ctx context.Context, ref string) (tip, shared string, e
 	}
 	shared, err = r.Run(ctx, "merge-base", tip, "HEAD")
 	switch {
-	case err == nil || !saidNo(err):
+	case err == nil || !SaidNo(err):
 		return tip, shared, err
 	case notShallow == nil:
 		return "", "", fault.NotFound.Errorf("this shallow clone does not reach back to where HEAD left %s: %s", ref, deepen)
@@ -45,8 +45,8 @@ func (r *Repo) ForkPoint(ctx context.Context, ref string) (tip, shared string, e
 
 const deepen = "fetch the base branch with `git fetch --unshallow`; in GitHub Actions set fetch-depth: 0, and in GitLab GIT_DEPTH: 0"
 
-// saidNo tells git's answer that there is no such thing from a failure to ask it.
-func saidNo(err error) bool {
+// SaidNo tells git's answer that there is no such thing from a failure to ask it.
+func SaidNo(err error) bool {
 	var exit interface{ ExitCode() int }
 	return errors.As(err, &exit) && exit.ExitCode() == 1
 }

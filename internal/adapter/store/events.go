@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 )
 
 // Event says that something changed, and no more: whoever cares reads it again.
@@ -89,15 +88,5 @@ func hearLines(lines string, hear func(Event)) {
 			e = Event{}
 		}
 		hear(e)
-	}
-}
-
-// pause waits, and reports whether ctx is still live.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"abumi/internal/base/parallel"
 )
 
 const (
@@ -73,7 +75,7 @@ func (p *postgres) close() {
 }
 
 func (p *postgres) watch(ctx context.Context, hear func(Event)) {
-	for live := true; live; live = pause(ctx, reconnectAfter) {
+	for live := true; live; live = parallel.Pause(ctx, reconnectAfter) {
 		if conn, err := p.dial(ctx); err == nil {
 			listen(ctx, conn, hear)
 			_ = conn.Close(ctx)

@@ -12,6 +12,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
+
+	"abumi/internal/base/parallel"
 )
 
 // silenceLimit is how long PostgreSQL lets a transaction say nothing before it ends it. So a replica
@@ -87,7 +89,7 @@ func (p *postgres) exclusively(ctx context.Context, name string, fn func() error
 				return fn()
 			}
 		}
-		if tx.end(); err != nil || !pause(ctx, lockRetry) {
+		if tx.end(); err != nil || !parallel.Pause(ctx, lockRetry) {
 			return p.failed(errors.Join(err, ctx.Err()))
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"time"
+
+	"abumi/internal/base/parallel"
 )
 
 // On one machine, events are lines in a file beside the database. Only a watcher makes
@@ -36,7 +38,7 @@ func (s sqliteFile) publish(events []Event) {
 
 func (s sqliteFile) watch(ctx context.Context, hear func(Event)) {
 	offset := int64(-1)
-	for live := true; live; live = pause(ctx, eventPoll) {
+	for live := true; live; live = parallel.Pause(ctx, eventPoll) {
 		offset = s.hearFrom(offset, hear)
 	}
 }

@@ -2,11 +2,12 @@ package trace
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"math/rand/v2"
 	"strings"
+
+	"abumi/internal/base/digest"
 )
 
 // TraceID is 32 hexadecimal digits.
@@ -28,15 +29,10 @@ func isHex(s string, length int) bool {
 }
 
 // Of returns the trace id that every process gives to a session or a run.
-func Of(subject string) TraceID { return TraceID(hashed("trace "+subject, 16)) }
+func Of(subject string) TraceID { return TraceID(digest.Hex("trace "+subject, 16)) }
 
 // SpanOf returns the id of the span that is awaited under a key.
-func SpanOf(key string) SpanID { return SpanID(hashed("span "+key, 8)) }
-
-func hashed(s string, size int) string {
-	sum := sha256.Sum256([]byte(s))
-	return hex.EncodeToString(sum[:size])
-}
+func SpanOf(key string) SpanID { return SpanID(digest.Hex("span "+key, 8)) }
 
 func newSpanID() SpanID {
 	var id [8]byte

@@ -55,3 +55,31 @@ func Count(n int, noun string) string {
 
 // Date gives the day of t in UTC, as briefings and lists show it.
 func Date(t time.Time) string { return t.UTC().Format(time.DateOnly) }
+
+// Squash leaves only letters and digits, in lower case, so that "Mobile App", mobile-app and MobileApp are one.
+func Squash(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// Among reports whether a word is one of some words that stand apart by white space.
+func Among(word, words string) bool {
+	for w := range strings.FieldsSeq(words) {
+		if w == word {
+			return true
+		}
+	}
+	return false
+}
+
+// View is [Decode] without the copy, for those who read many files: the result may be data itself.
+func View(data []byte) []byte {
+	if len(data) > 0 && data[0] < utf8.RuneSelf {
+		return data // no byte order mark starts so, and Decode changes nothing else
+	}
+	return Decode(data)
+}

@@ -5,7 +5,6 @@ package wholefile
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"abumi/internal/base/digest"
 )
 
 // Draft is a file's next content, on the disk beside its place.
@@ -108,6 +109,5 @@ func (d Draft) explain(err error) error {
 
 // draftPrefix has a digest of the file's name, since the name itself may be as long as names get.
 func draftPrefix(file string) string {
-	sum := sha256.Sum256([]byte(path.Base(file)))
-	return fmt.Sprintf(".abumi-%x-", sum[:6])
+	return ".abumi-" + digest.Hex(path.Base(file), 6) + "-"
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"abumi/internal/base/diag"
+	"abumi/internal/base/lists"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/model"
 	"abumi/internal/core/record"
@@ -34,7 +35,7 @@ func Added(ctx context.Context, rec *record.Record, before *graph.Scanner, files
 func Compare(ctx context.Context, rec *record.Record, before, after *graph.Scanner, paths []string, options Options) (*Report, error) {
 	options.Thorough = options.Thorough || len(paths) > manyFiles
 	e := newEngine(rec, options)
-	c := &change{engine: e, before: e.view(before), after: e.view(after), paths: slices.Compact(slices.Sorted(slices.Values(paths)))}
+	c := &change{engine: e, before: e.view(before), after: e.view(after), paths: lists.Set(paths)}
 	c.renames = sync.OnceValue(c.findRenames)
 	c.after.earlier = func(path string) []*excuse { return c.before.excusesIn(c.former(path)) }
 

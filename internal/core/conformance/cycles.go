@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/core/conformance/baseline"
 	"abumi/internal/core/rule"
@@ -58,7 +59,7 @@ func foldCycles(violations []violation) []violation {
 		}
 	}
 	slices.SortStableFunc(open, func(a, b *violation) int {
-		return cmp.Or(compareBools(a.link.declared, b.link.declared), cmp.Compare(a.link.imports, b.link.imports))
+		return cmp.Or(lists.TrueFirst(!a.link.declared, !b.link.declared), cmp.Compare(a.link.imports, b.link.imports))
 	})
 	covered := map[*link]bool{}
 	type tally struct{ shown, hidden, last int }
@@ -85,17 +86,6 @@ func foldCycles(violations []violation) []violation {
 		}
 	}
 	return folded
-}
-
-func compareBools(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	default:
-		return 1
-	}
 }
 
 // cycle returns the shortest cycle that starts with the link, which must be on one.

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"abumi/internal/base/text"
 )
 
 // Unknown stands in a call for whatever only running the command would tell.
@@ -40,7 +42,7 @@ func parseCommand(written string) (commandPattern, error) {
 	for i, word := range words {
 		alternatives := strings.Split(strings.Trim(word, `"'`), "|")
 		switch {
-		case slices.Contains(alternatives, "") || among(word, "&& ; > >> < &"):
+		case slices.Contains(alternatives, "") || text.Among(word, "&& ; > >> < &"):
 			return p, errors.New("it is more than one call")
 		case i == 0:
 			for _, program := range alternatives {
@@ -166,13 +168,4 @@ func mayBecome(arg, pattern string) bool {
 	known, _, unsure := strings.Cut(arg, Unknown)
 	fixed, _, starred := strings.Cut(pattern, "*")
 	return unsure && (strings.HasPrefix(fixed, known) || starred && strings.HasPrefix(known, fixed))
-}
-
-func among(word, words string) bool {
-	for w := range strings.FieldsSeq(words) {
-		if w == word {
-			return true
-		}
-	}
-	return false
 }

@@ -3,6 +3,8 @@ package policy
 import (
 	"slices"
 	"strings"
+
+	"abumi/internal/base/text"
 )
 
 // hasOption looks for an option under any of its spellings. A few letters after one dash are that many options.
@@ -33,7 +35,7 @@ func (a arguments) spells(option string) bool {
 			return true
 		case len(option) == 2:
 			return !long && a.joinsLetters() && !strings.ContainsAny(name, " \n") && strings.Contains(name[1:], option[1:])
-		case long && len(name) > 4 && among(a.program, "git rm") && strings.HasPrefix(option, name):
+		case long && len(name) > 4 && text.Among(a.program, "git rm") && strings.HasPrefix(option, name):
 			return name != "--force" // they take the start of a long option, unless that is one itself
 		default:
 			return strings.TrimLeft(option, "-") == strings.TrimLeft(name, "-")
@@ -41,7 +43,7 @@ func (a arguments) spells(option string) bool {
 	})
 }
 
-func (a arguments) joinsLetters() bool { return !among(a.program, "find go terraform tofu java") }
+func (a arguments) joinsLetters() bool { return !text.Among(a.program, "find go terraform tofu java") }
 
 // spellings returns the options that mean the same, for the commands that rules are most often about.
 func (a arguments) spellings(option string) []string {
@@ -49,7 +51,7 @@ func (a arguments) spellings(option string) []string {
 	switch command := a.program + " " + a.subcommand(); {
 	case a.program == "rm":
 		groups = []string{"-r -R --recursive", "-f --force"}
-	case among(a.program, "chmod chown chgrp"):
+	case text.Among(a.program, "chmod chown chgrp"):
 		groups = []string{"-R --recursive"}
 	case command == "git push":
 		groups = []string{"-f --force +", "-d --delete"}
@@ -59,7 +61,7 @@ func (a arguments) spellings(option string) []string {
 		groups = []string{"-f --force"}
 	}
 	for _, group := range groups {
-		if among(option, group) {
+		if text.Among(option, group) {
 			return strings.Fields(group)
 		}
 	}
@@ -76,14 +78,14 @@ func (a arguments) subcommand() string {
 // gitTakesValue reports whether the next argument belongs to an option: one of git's own, or a message.
 func (a arguments) gitTakesValue(option string) bool {
 	if len(a.operands) == 0 {
-		return among(option, "-C -c --git-dir --work-tree --namespace --config-env --attr-source")
+		return text.Among(option, "-C -c --git-dir --work-tree --namespace --config-env --attr-source")
 	}
-	return among(a.subcommand(), "commit tag merge stash notes") &&
+	return text.Among(a.subcommand(), "commit tag merge stash notes") &&
 		(option == "--message" || option[1] != '-' && strings.IndexByte(option, 'm') == len(option)-1)
 }
 
 // isSubcommand tells a word such as push from the name of a file or a host.
 func isSubcommand(program, word string) bool {
 	return strings.Trim(word, "abcdefghijklmnopqrstuvwxyz-") == "" &&
-		!among(program, "rm rmdir cp mv ln cat chmod chown touch mkdir kill pkill killall make just rake mvn gradle gradlew")
+		!text.Among(program, "rm rmdir cp mv ln cat chmod chown touch mkdir kill pkill killall make just rake mvn gradle gradlew")
 }

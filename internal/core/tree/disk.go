@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"abumi/internal/base/ospath"
 )
 
 // Disk returns the tree of the folder root. It reads a folder when something in
@@ -159,7 +161,7 @@ func (f *folder) addLink(name string) {
 	if junction, err := os.Readlink(target); err == nil { // EvalSymlinks leaves those of Windows as they are
 		target = realPath(junction)
 	}
-	if err != nil || !encloses(f.disk.top().real, target) {
+	if err != nil || !ospath.Holds(f.disk.top().real, target) {
 		return
 	}
 	info, err := os.Stat(target)
@@ -175,16 +177,11 @@ func (f *folder) addLink(name string) {
 // reachedThrough reports whether the way from the root to f passes within dir.
 func (f *folder) reachedThrough(dir string) bool {
 	for ; f != nil; f = f.parent {
-		if encloses(dir, f.real) {
+		if ospath.Holds(dir, f.real) {
 			return true
 		}
 	}
 	return false
-}
-
-func encloses(dir, p string) bool {
-	rel, err := filepath.Rel(dir, p)
-	return err == nil && filepath.IsLocal(rel)
 }
 
 // Join is [path.Join] for a clean folder and a clean path below it, and much cheaper.

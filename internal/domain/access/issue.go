@@ -11,6 +11,7 @@ import (
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/project"
 )
@@ -52,7 +53,7 @@ func Issue(ctx context.Context, h *project.Host, issuer *Key, g Grant) (Issued, 
 func (g Grant) key(issuer *Key, now time.Time) (Key, error) {
 	k := Key{
 		ID: store.NewID("k_"), Name: text.Line(g.Name), Owner: text.Line(g.Owner), Scope: g.Scope,
-		Projects: slices.Compact(slices.Sorted(slices.Values(g.Projects))), CreatedAt: now,
+		Projects: lists.Set(g.Projects), CreatedAt: now,
 	}
 	var err error
 	if k.ExpiresAt, err = parseEnd(g.Expires, now); err != nil {

@@ -2,13 +2,12 @@ package agent
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"abumi/internal/base/digest"
 	"abumi/internal/base/text"
 	"abumi/internal/base/yamlfile"
 	"abumi/internal/core/model"
@@ -71,7 +70,7 @@ func (s *sitting) news(ctx context.Context) (news, error) {
 				return news{}, fmt.Errorf("read the context %q: %w", piece.Name, err)
 			}
 			if piece.Layer == team.Live {
-				if n.Told.Pieces[piece.Name] = digest(body); digest(body) == s.told.Pieces[piece.Name] {
+				if n.Told.Pieces[piece.Name] = fingerprint(body); fingerprint(body) == s.told.Pieces[piece.Name] {
 					continue
 				}
 			}
@@ -165,7 +164,6 @@ func (s *sitting) briefing(ctx context.Context, part string) (string, error) {
 	return strings.Join(lines, "\n"), err
 }
 
-func digest(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:8])
+func fingerprint(parts ...string) string {
+	return digest.Hex(strings.Join(parts, "\x00"), 8)
 }

@@ -195,7 +195,7 @@ func (s *sitting) noteTool() tool {
 			return output{}, err
 		}
 		s.noted = append(s.noted, kept)
-		return output{said: "Noted."}, s.Desk.Note(ctx, s.key(digest(kept)), kept)
+		return output{said: "Noted."}, s.Desk.Note(ctx, s.key(fingerprint(kept)), kept)
 	})
 }
 

@@ -71,7 +71,7 @@ func (s *sitting) drawVeil(ctx context.Context) (err error) {
 			declared = append(declared, texts...)
 		}
 	}
-	from := digest(slices.Concat(declared, builtIn)...)
+	from := fingerprint(slices.Concat(declared, builtIn)...)
 	if len(declared)+len(builtIn) == 0 || from == v.drawnFrom {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/core/team"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/phase"
@@ -34,5 +35,5 @@ func Withheld(ctx context.Context, turn Turn, files []string) ([]string, error) 
 			withheld = append(withheld, named...)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(withheld))), nil
+	return lists.Set(withheld), nil
 }

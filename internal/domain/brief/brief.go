@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/core/model"
 	"abumi/internal/core/owners"
@@ -70,7 +71,7 @@ func For(ctx context.Context, p *project.Project, request Request) (Briefing, er
 		return Briefing{}, err
 	}
 	elements := request.elements()
-	all := Briefing{Files: first(request.Places.Files, mostFiles), Rules: binding.Rules(rec, elements)}
+	all := Briefing{Files: lists.First(request.Places.Files, mostFiles), Rules: binding.Rules(rec, elements)}
 	if all.Decisions, err = binding.Decisions(p, elements, request.Task); err != nil {
 		return Briefing{}, err
 	}
@@ -146,7 +147,7 @@ func describe(e *model.Element, owners []string) Element {
 	const mostListed = 4
 	return Element{
 		ID: e.ID, Name: text.Clip(e.Title(), 80), Kind: e.Kind, Description: text.Clip(text.Line(e.Description), 160),
-		Code: first(codeOf(e), mostListed), Owners: first(owners, mostListed),
+		Code: lists.First(codeOf(e), mostListed), Owners: lists.First(owners, mostListed),
 	}
 }
 
@@ -170,5 +171,3 @@ func (b Briefing) MemoryIDs() []string {
 	}
 	return ids
 }
-
-func first[T any](items []T, n int) []T { return items[:min(len(items), n)] }

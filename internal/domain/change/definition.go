@@ -3,7 +3,6 @@ package change
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -29,7 +28,7 @@ type definition struct {
 
 // locate returns the definition of the element with exactly this id.
 func (ed *editor) locate(id string) (definition, bool) {
-	parent, key := splitID(id)
+	parent, key := model.Split(id)
 	for _, holder := range ed.holders(parent) {
 		if entry := holder.Get("elements").Find(key); entry != nil {
 			return definition{entry, holder}, true
@@ -61,11 +60,6 @@ func within(root *splice.Value) string {
 	return ""
 }
 
-func splitID(id string) (parent, key string) {
-	i := strings.LastIndexByte(id, '.')
-	return id[:max(i, 0)], id[i+1:]
-}
-
 // element finds the element that *ref names, and sets *ref to its id.
 func (ed *editor) element(ref *string) (definition, error) {
 	if d, ok := ed.locate(*ref); ok {
@@ -90,7 +84,7 @@ func (ed *editor) element(ref *string) (definition, error) {
 
 // vacancy checks the id of an element that is to be, and writes its parent's in full.
 func (ed *editor) vacancy(id *string) error {
-	parent, key := splitID(*id)
+	parent, key := model.Split(*id)
 	if key != model.KeyFor(key) {
 		return fault.Invalid.Errorf("%q cannot be part of an id: write %q, and put the title in \"name\"", key, model.KeyFor(key))
 	}

@@ -22,7 +22,7 @@ func (ed *editor) addElement(o *Operation) (string, error) {
 	if err := ed.vacancy(&o.Element); err != nil {
 		return "", err
 	}
-	parent, key := splitID(o.Element)
+	parent, key := model.Split(o.Element)
 	ed.place(parent, &splice.Entry{Key: key, Value: o.described()})
 	return "", nil
 }
@@ -91,8 +91,8 @@ func (ed *editor) moveElement(o *Operation) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	from, _ := splitID(o.Element)
-	parent, key := splitID(o.To)
+	from, _ := model.Split(o.Element)
+	parent, key := model.Split(o.To)
 	if ed.named = nil; parent == from {
 		d.Key = key
 	} else {

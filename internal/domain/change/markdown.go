@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/core/conformance"
 )
@@ -81,7 +82,7 @@ func (r *Request) standing() string {
 // edits lists the first operations with their evidence, and counts the rest.
 func (r *Request) edits(most int) []string {
 	var lines []string
-	for _, o := range r.Operations[:min(len(r.Operations), most)] {
+	for _, o := range lists.First(r.Operations, most) {
 		line := o.String()
 		if o.Why != "" {
 			line += " (" + o.Why + ")"
@@ -170,7 +171,7 @@ func (e *Effect) lines() []string {
 	lines := []string{fmt.Sprintf("%s would be added and %d removed. Errors: %d now, %d after.",
 		text.Count(len(e.Added), "finding"), len(e.Removed), e.ErrorsBefore, e.ErrorsAfter)}
 	list := func(label string, findings []conformance.Finding) {
-		for _, f := range findings[:min(len(findings), most)] {
+		for _, f := range lists.First(findings, most) {
 			lines = append(lines, label+f.Headline())
 		}
 	}

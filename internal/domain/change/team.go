@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"abumi/internal/base/fault"
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/project"
 )
@@ -44,7 +45,7 @@ func (r *Rehearsal) take(operations []Operation) (err error) {
 	for i, o := range operations {
 		r.found[o.identity()] = r.Premises[i]
 	}
-	r.Warnings = slices.Clone(r.Warnings[:min(len(r.Warnings), mostWarnings)])
+	r.Warnings = slices.Clone(lists.First(r.Warnings, mostWarnings))
 	for i := 0; i < len(r.Warnings) && err == nil; i++ {
 		r.Warnings[i], err = cleanText("warning", text.Clip(r.Warnings[i], 1000))
 	}

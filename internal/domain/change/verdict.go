@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"abumi/internal/adapter/git"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/core/record"
 	"abumi/internal/core/tree"
@@ -155,7 +155,7 @@ func Reject(ctx context.Context, p *project.Project, id, by, reason string) (Dec
 		elements := r.concerns(p)
 		_, err := memory.Remember(ctx, p, memory.Draft{
 			Kind: memory.Decision, Title: "Rejected: " + r.Title, Content: content,
-			Elements: elements[:min(len(elements), mostElements)], Author: by, ByPerson: true,
+			Elements: lists.First(elements, mostElements), Author: by, ByPerson: true,
 		})
 		return err
 	})
@@ -178,11 +178,8 @@ func (r *Request) concerns(p *project.Project) []string {
 			}
 		}
 		for _, id := range touched {
-			for id != "" && rec.Model.ByID(id) == nil {
-				id, _ = splitID(id)
-			}
-			if id != "" && !slices.Contains(ids, id) {
-				ids = append(ids, id)
+			if e := rec.Model.Nearest(id); e != nil {
+				ids = lists.AppendNew(ids, e.ID)
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/core/policy"
 	"abumi/internal/domain/project"
@@ -102,10 +103,8 @@ func (c *Post) questionKey(action policy.Action, verdict policy.Verdict) string 
 	if action.Checkpoint == policy.Egress {
 		action.Text = ""
 	}
-	return fmt.Sprintf("%q %q %q %q %q %q", c.Run, c.Conversation, c.agent, rules, action, distinct(verdict.Asked))
+	return fmt.Sprintf("%q %q %q %q %q %q", c.Run, c.Conversation, c.agent, rules, action, lists.Set(verdict.Asked))
 }
-
-func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
 func (c *Post) petition(action policy.Action, verdict policy.Verdict) Petition {
 	var lines []string
@@ -120,7 +119,7 @@ func (c *Post) petition(action policy.Action, verdict policy.Verdict) Petition {
 	add("Reads", action.Reads...)
 	add("Writes", action.Writes...)
 	add("Endpoint", action.Endpoint)
-	add("Matching text", distinct(verdict.Asked)...)
+	add("Matching text", lists.Set(verdict.Asked)...)
 	if action.Checkpoint != policy.Egress && verdict.Text != action.Command {
 		add("Text", verdict.Text)
 	}

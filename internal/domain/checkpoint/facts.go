@@ -3,12 +3,12 @@ package checkpoint
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"abumi/internal/adapter/client"
+	"abumi/internal/base/ospath"
 	"abumi/internal/core/policy"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/project"
@@ -119,20 +119,15 @@ func (c *Post) names(path string) []string {
 }
 
 func (c *Post) name(path string) string {
-	if rel, ok := inside(c.project.Root, path); ok {
+	if rel, ok := ospath.Inside(c.project.Root, path); ok {
 		return rel
 	}
 	if home := cmp.Or(c.project.Getenv("HOME"), c.project.Getenv("USERPROFILE")); home != "" {
-		if rel, ok := inside(home, path); ok {
+		if rel, ok := ospath.Inside(home, path); ok {
 			return strings.TrimSuffix("~/"+rel, "/.")
 		}
 	}
 	return "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
-}
-
-func inside(dir, path string) (string, bool) {
-	rel, err := filepath.Rel(dir, path)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
 }
 
 // isName reports whether a text is the name of a file or an element, which is no secret even where a confidential file has it.
@@ -142,9 +137,4 @@ func (c *Post) isName(s string) bool {
 	}
 	rec, err := c.project.Record()
 	return err == nil && rec.Model.ByID(s) != nil
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

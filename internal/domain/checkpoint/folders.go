@@ -9,6 +9,7 @@ import (
 
 	"abumi/internal/adapter/client"
 	"abumi/internal/base/glob"
+	"abumi/internal/base/ospath"
 	"abumi/internal/base/text"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/project"
@@ -18,14 +19,14 @@ import (
 // A search that finds nothing in them shows none, so a project stays searchable from its root.
 func (c *Post) inFolder(r client.Read) (files []string) {
 	globs := c.Policy().Restricted()
-	if r.Path = cmp.Or(r.Path, c.project.Root); len(globs) == 0 || !isDir(r.Path) {
+	if r.Path = cmp.Or(r.Path, c.project.Root); len(globs) == 0 || !ospath.IsDir(r.Path) {
 		return nil
 	}
 	resolved := project.RealPath(r.Path)
-	dir, within := inside(c.project.Root, resolved)
+	dir, within := ospath.Inside(c.project.Root, resolved)
 	if !within {
 		files = namedOutside(globs, strings.ToLower(c.name(resolved)))
-		if _, above := inside(resolved, c.project.Root); !above {
+		if _, above := ospath.Inside(resolved, c.project.Root); !above {
 			return files
 		}
 		dir = "."

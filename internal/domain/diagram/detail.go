@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"abumi/internal/base/diag"
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/core/conformance"
 	"abumi/internal/core/model"
@@ -131,7 +132,9 @@ func Behind(ctx context.Context, p *project.Project, inside, from, to string) (E
 			e.Imports = append(e.Imports, Import{at, edge.Import, s.broken[at]})
 		}
 	}
-	slices.SortFunc(e.Imports, func(a, b Import) int { return cmp.Or(first(a.Rules != nil, b.Rules != nil), a.Compare(b.Place)) })
+	slices.SortFunc(e.Imports, func(a, b Import) int {
+		return cmp.Or(lists.TrueFirst(a.Rules != nil, b.Rules != nil), a.Compare(b.Place))
+	})
 	e.Count, e.Imports = len(e.Imports), e.Imports[:min(len(e.Imports), mostListed)]
 	return e, nil
 }

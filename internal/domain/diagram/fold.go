@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"abumi/internal/base/fault"
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 )
 
@@ -39,7 +40,7 @@ func (v *View) narrow(id string) error {
 // fold keeps one page of the boxes, those that matter most on the first. If reveal is on a page, it is that one.
 func (v *View) fold(page int, reveal string) {
 	boxes := slices.SortedFunc(slices.Values(v.Boxes), func(a, b *Box) int {
-		return cmp.Or(first(a.Change != "", b.Change != ""), first(a.Violations > 0, b.Violations > 0), cmp.Compare(b.weight, a.weight), b.Files-a.Files, cmp.Compare(a.ID, b.ID))
+		return cmp.Or(lists.TrueFirst(a.Change != "", b.Change != ""), lists.TrueFirst(a.Violations > 0, b.Violations > 0), cmp.Compare(b.weight, a.weight), b.Files-a.Files, cmp.Compare(a.ID, b.ID))
 	})
 	// Around one box, or in an element with no parts, the neighbours are what there is to see.
 	centre := v.around
@@ -82,17 +83,6 @@ func (v *View) keepOutside(boxes []*Box, kept map[string]bool) {
 	}
 }
 
-// first orders that for which something holds before that for which it does not.
-func first(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
-}
-
 // thin keeps the links that matter most, where all of them would be a tangle: those that
 // are changed or break a rule, then each box's heaviest, then the heaviest of those that are at no hub.
 func (v *View) thin() {
@@ -101,7 +91,7 @@ func (v *View) thin() {
 		return
 	}
 	all := slices.SortedStableFunc(slices.Values(v.Links), func(a, b *Link) int {
-		return cmp.Or(first(a.Change != "", b.Change != ""), first(a.Violations > 0, b.Violations > 0), first(a.within(), b.within()), b.Imports-a.Imports)
+		return cmp.Or(lists.TrueFirst(a.Change != "", b.Change != ""), lists.TrueFirst(a.Violations > 0, b.Violations > 0), lists.TrueFirst(a.within(), b.within()), b.Imports-a.Imports)
 	})
 	v.Links = nil
 	drawn := map[*Box]int{}

@@ -3,6 +3,8 @@ package diagram
 import (
 	"cmp"
 	"slices"
+
+	"abumi/internal/base/lists"
 )
 
 // line puts the boxes in an order along which most imports run forward: outside
@@ -68,7 +70,9 @@ func (v *View) rank() int {
 		}
 		group, top := slices.Clone(rest[:n]), len(abreast)
 		// Those with no link fill what room is left.
-		slices.SortStableFunc(group, func(a, b *Box) int { return first(len(above[a])+len(below[a]) > 0, len(above[b])+len(below[b]) > 0) })
+		slices.SortStableFunc(group, func(a, b *Box) int {
+			return lists.TrueFirst(len(above[a])+len(below[a]) > 0, len(above[b])+len(below[b]) > 0)
+		})
 		for _, b := range group {
 			b.rank = top
 			for _, upper := range above[b] {

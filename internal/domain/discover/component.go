@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/core/model"
 )
 
@@ -86,7 +87,7 @@ func isSliver(part *box) bool {
 // adopt makes the largest of the parts the box's components. The code of the others stays its own.
 func (b *box) adopt(parts []*box, most int) {
 	slices.SortStableFunc(parts, heaviestFirst)
-	if b.inside = parts[:min(len(parts), most)]; len(parts) > fewModules && b.weight > 2*len(parts) {
+	if b.inside = lists.First(parts, most); len(parts) > fewModules && b.weight > 2*len(parts) {
 		b.inside = slices.DeleteFunc(b.inside, isSliver)
 	}
 	taken := map[string]bool{}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"abumi/internal/base/glob"
+	"abumi/internal/base/lists"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/model"
 	"abumi/internal/core/tree"
@@ -87,7 +88,7 @@ func (pr *proposer) ownersOf(drawn ...*model.Element) (owners []*model.Element, 
 			if owner := pr.model.OwnerOf(file.Path); owner == nil {
 				unowned = append(unowned, file)
 			} else {
-				owners = appendNew(owners, owner)
+				owners = lists.AppendNew(owners, owner)
 			}
 		}
 	}

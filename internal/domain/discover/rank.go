@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/core/model"
 	"abumi/internal/core/relation"
 )
@@ -26,7 +27,7 @@ func rank(scope *model.Element, relations *relation.Map) ranking {
 				to = to.Parent
 			}
 			if to != nil && len(r.Imports) > 0 {
-				direct[from] = appendNew(direct[from], to)
+				direct[from] = lists.AppendNew(direct[from], to)
 				imports[[2]*model.Element{from, to}] += len(r.Imports)
 				traffic[from] += len(r.Imports)
 				traffic[to] += len(r.Imports)
@@ -57,7 +58,7 @@ func isBesideProduct(e *model.Element) bool {
 // layers orders the busiest parts from the top down. Each is as low as it can be, and those in a cycle share a layer.
 func (r ranking) layers() [][]*model.Element {
 	const most = 12
-	rest := slices.Clone(r.parts[:min(len(r.parts), most)])
+	rest := slices.Clone(lists.First(r.parts, most))
 	slices.SortFunc(rest, byID)
 	var layers [][]*model.Element
 	for len(rest) > 0 {

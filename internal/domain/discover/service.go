@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/core/model"
 	"abumi/internal/core/relation"
 	"abumi/internal/core/rule"
@@ -69,14 +70,14 @@ func (set serviceSet) addRequired(c *box, known *catalogue) {
 		for _, d := range m.Dependencies {
 			p := known.find(rule.Node{Package: d.Name, Language: m.Language.Name, Declared: true})
 			if p != nil && !d.Dev && p.name != anySQL && m.Language.Name != "go" {
-				set.of(p).users = appendNew(set.of(p).users, c.Element)
+				set.of(p).users = lists.AppendNew(set.of(p).users, c.Element)
 			}
 		}
 	}
 }
 
 func (s *service) noteImport(user *model.Element, driver string) {
-	s.users, s.importers, s.packages = appendNew(s.users, user), appendNew(s.importers, user), appendNew(s.packages, driver)
+	s.users, s.importers, s.packages = lists.AppendNew(s.users, user), lists.AppendNew(s.importers, user), lists.AppendNew(s.packages, driver)
 }
 
 // isPlacedWithin reports whether a user only requires a driver, and an import shows which of its parts needs it.
@@ -114,13 +115,4 @@ func withParts(e *model.Element) []*model.Element {
 		all = append(all, withParts(child)...)
 	}
 	return all
-}
-
-func appendNew[T comparable](list []T, items ...T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

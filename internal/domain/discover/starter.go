@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/core/model"
 	"abumi/internal/core/rule"
 )
@@ -75,7 +76,7 @@ func (d *drawing) oneWay() []starter {
 		}
 		var rules []starter
 		tops := r.tops()
-		for _, top := range tops[:min(len(tops), most)] {
+		for _, top := range lists.First(tops, most) {
 			if leastShare*top.imports >= tops[0].imports {
 				rules = append(rules, staysOnTop(top))
 			}
@@ -152,7 +153,7 @@ func (d *drawing) gatekeepers() []starter {
 		var users []*model.Element
 		var packages []string
 		for _, s := range byTag[tag] {
-			users, packages = appendNew(users, s.importers...), append(packages, s.packages...)
+			users, packages = lists.AppendNew(users, s.importers...), append(packages, s.packages...)
 		}
 		if len(users) == 0 || len(users) > mostUsers || slices.ContainsFunc(users, d.isWhole) {
 			continue

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/rule"
 )
@@ -67,7 +68,7 @@ func technology(files []*graph.File, frameworks *catalogue) string {
 	}
 	names := slices.Sorted(maps.Keys(users))
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(users[b], users[a]) })
-	names = slices.Insert(names[:min(len(names), mostFrameworks)], 0, commonest(files, languageName))
+	names = slices.Insert(lists.First(names, mostFrameworks), 0, commonest(files, languageName))
 	return strings.Join(names, ", ")
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"abumi/internal/adapter/git"
+	"abumi/internal/base/lists"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/project"
 )
@@ -16,7 +17,7 @@ func onceHad(ctx context.Context, p *project.Project, paths []string) []string {
 	if len(paths) == 0 {
 		return nil
 	}
-	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	paths = lists.Set(paths)
 	added, whole := everAdded(ctx, p, paths)
 	return slices.DeleteFunc(paths, func(path string) bool {
 		first, _, _ := strings.Cut(path, "/")

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"abumi/internal/base/glob"
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/model"
@@ -100,7 +101,7 @@ func (s *survey) matches(pattern string) bool {
 
 // deadCode returns the element's globs that match no file.
 func (s *survey) deadCode(e *model.Element) []string {
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(e.Code))), s.matches)
+	return slices.DeleteFunc(lists.Set(e.Code), s.matches)
 }
 
 // isGone reports whether the element had code, and nothing is left of it or of any element inside it.

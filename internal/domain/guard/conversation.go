@@ -2,8 +2,6 @@ package guard
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
+	"abumi/internal/base/digest"
 	"abumi/internal/core/conformance/baseline"
 	"abumi/internal/domain/alert"
 	"abumi/internal/domain/project"
@@ -55,13 +54,10 @@ type issue struct {
 	SentBack bool         `json:"sentBack,omitempty"`
 }
 
-// digest names a file after some values.
-func digest(parts ...string) string { return digestOf([]byte(strings.Join(parts, "\x00"))) }
+// nameFor names a file after some values.
+func nameFor(parts ...string) string { return digestOf([]byte(strings.Join(parts, "\x00"))) }
 
-func digestOf(content []byte) string {
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:12])
-}
+func digestOf(content []byte) string { return digest.Hex(content, 12) }
 
 func conversationsDir(host *project.Host) (string, error) {
 	home, err := host.Home()

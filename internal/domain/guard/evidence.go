@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"abumi/internal/adapter/client"
+	"abumi/internal/base/lists"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/shell"
 )
@@ -49,7 +50,7 @@ func (s *site) gather(script shell.Script) evidence {
 		e.Blind = e.Blind || !seen && call.Git() == ""
 		texts, dirs = append(texts, call.Args...), append(dirs, call.Dir)
 	}
-	e.Words = hashWords(texts, slices.Compact(slices.Sorted(slices.Values(dirs))))
+	e.Words = hashWords(texts, lists.Set(dirs))
 	return e
 }
 

@@ -41,7 +41,7 @@ type Guard struct {
 
 // New returns the guard for an event.
 func New(host *project.Host, event client.Event) *Guard {
-	g := &Guard{host: host, event: event, key: digest(event.Client, cmp.Or(event.Session, event.Dir)), sites: map[string]*site{}}
+	g := &Guard{host: host, event: event, key: nameFor(event.Client, cmp.Or(event.Session, event.Dir)), sites: map[string]*site{}}
 	g.script = sync.OnceValue(g.readScript)
 	return g
 }

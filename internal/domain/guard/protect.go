@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"abumi/internal/adapter/client"
+	"abumi/internal/base/ospath"
 	"abumi/internal/base/text"
 	"abumi/internal/core/adr"
 	"abumi/internal/core/conformance/waiver"
@@ -124,8 +124,8 @@ func waiversIn(t tree.Tree, file string) []waiver.Waiver {
 // protectUserFile looks after the client's settings in the user's home, and abumi's own data.
 func (s *site) protectUserFile(ctx context.Context, file string, content []byte, certainty client.Certainty) {
 	under := func(dir string) (string, bool) {
-		rel, err := filepath.Rel(project.RealPath(dir), file)
-		return filepath.ToSlash(rel), dir != "" && err == nil && filepath.IsLocal(rel)
+		rel, ok := ospath.Inside(project.RealPath(dir), file)
+		return rel, ok && dir != ""
 	}
 	if _, inProject := under(s.p.Root); inProject {
 		return

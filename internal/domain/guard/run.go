@@ -78,7 +78,7 @@ func (m Member) judge(ctx context.Context, p *project.Project, event client.Even
 	}
 	event.Client, event.Moment, event.Dir = m.Agent, client.BeforeTool, p.Root
 	g := New(p.Host, event)
-	g.key = digest("run", m.Run)
+	g.key = nameFor("run", m.Run)
 	defer g.finish()
 	here := &site{Guard: g, p: p, actual: p.Tree, rec: rec, level: level, session: m.Session}
 	g.here, g.sites[p.Root] = here, here

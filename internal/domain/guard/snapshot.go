@@ -31,11 +31,11 @@ type snapshot struct {
 // maxCopy is the size of the largest file that a snapshot keeps.
 const maxCopy = 1 << 20
 
-func (g *Guard) watchName() string { return digest(g.key, g.event.Call) }
+func (g *Guard) watchName() string { return nameFor(g.key, g.event.Call) }
 
 func (s *site) copyOf(file string, stamp tree.Stamp) string {
 	version, _ := json.Marshal(stamp) // four numbers
-	return guardDir(s.p, "copies", digest(file, string(version)))
+	return guardDir(s.p, "copies", nameFor(file, string(version)))
 }
 
 // watch takes a snapshot of some files, or with none of the whole project.

@@ -74,7 +74,7 @@ func (s *site) lastLook(ctx context.Context) []conformance.Finding {
 	})
 }
 
-func (s *site) claimFile(file string) string { return guardDir(s.p, "claims", digest(file)) }
+func (s *site) claimFile(file string) string { return guardDir(s.p, "claims", nameFor(file)) }
 
 // claim tells other agents' guards in this worktree that a file with this digest is this agent's doing.
 // Without the claim, another agent is at worst asked whether the change was its own.

@@ -2,8 +2,6 @@ package hosting
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"abumi/internal/base/digest"
 	"abumi/internal/base/fault"
 	"abumi/internal/domain/project"
 )
@@ -28,8 +27,7 @@ func (s *Shelf) cloneOf(e entry) (*clone, error) {
 			return nil, fault.Unavailable.Errorf("make a folder for clones: %w: set ABUMI_HOME to one that you can write to", err)
 		}
 	}
-	sum := sha256.Sum256([]byte(e.Origin))
-	c := &clone{host: s.host, dir: filepath.Join(filepath.Dir(s.lock.Path()), hex.EncodeToString(sum[:8])), turn: make(chan struct{}, 1)}
+	c := &clone{host: s.host, dir: filepath.Join(filepath.Dir(s.lock.Path()), digest.Hex(e.Origin, 8)), turn: make(chan struct{}, 1)}
 	s.clones[e.Origin] = c
 	return c, nil
 }

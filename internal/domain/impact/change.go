@@ -9,6 +9,7 @@ import (
 
 	"abumi/internal/adapter/git"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/ospath"
 	"abumi/internal/base/text"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/model"
@@ -142,8 +143,8 @@ func (c *change) addBranch(ctx context.Context, p *project.Project, branch strin
 		return err
 	}
 	for _, file := range changed {
-		if path, err := filepath.Rel(p.Root, filepath.Join(p.Git.Root, file.Path)); err == nil && filepath.IsLocal(path) {
-			c.files = append(c.files, filepath.ToSlash(path))
+		if path, ok := ospath.Inside(p.Root, filepath.Join(p.Git.Root, file.Path)); ok {
+			c.files = append(c.files, path)
 		}
 	}
 	if tip == shared {

@@ -10,6 +10,7 @@ import (
 
 	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/ospath"
 	"abumi/internal/core/model"
 	"abumi/internal/core/record"
 	"abumi/internal/core/tree"
@@ -41,8 +42,7 @@ func Import(p *project.Project, source string) (*Imported, error) {
 		return nil, fault.Invalid.Errorf("nothing to import: %w", err)
 	}
 	base := p.Root
-	name, err := filepath.Rel(base, source)
-	inside := err == nil && filepath.IsLocal(name)
+	name, inside := ospath.Inside(base, source)
 	if !inside && info.IsDir() {
 		base, name = source, "."
 	} else if !inside {

@@ -6,9 +6,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"abumi/internal/base/glob"
+	"abumi/internal/base/text"
 	"abumi/internal/core/model"
 	"abumi/internal/core/tree"
 )
@@ -76,10 +76,10 @@ func newProposer(t tree.Tree) (*proposer, error) {
 		if slices.ContainsFunc(strings.Split(file, "/"), isNotCode) {
 			continue
 		}
-		stem := squash(strings.TrimSuffix(path.Base(file), path.Ext(file)))
+		stem := text.Squash(strings.TrimSuffix(path.Base(file), path.Ext(file)))
 		p.files[stem] = append(p.files[stem], file)
 		for dir := path.Dir(file); !seen[dir]; dir = path.Dir(dir) {
-			name := squash(path.Base(dir))
+			name := text.Squash(path.Base(dir))
 			seen[dir], p.folders[name] = true, append(p.folders[name], dir)
 		}
 	}
@@ -90,16 +90,6 @@ func isNotCode(name string) bool {
 	return strings.HasPrefix(name, ".") ||
 		slices.Contains([]string{"test", "tests", "__tests__", "testdata", "fixtures", "doc", "docs", "examples", "vendor", "node_modules"}, name) ||
 		slices.Contains([]string{".md", ".dsl", ".c4", ".json", ".yaml", ".yml", ".txt", ".png", ".svg"}, strings.ToLower(path.Ext(name)))
-}
-
-// squash leaves only letters and digits, so that "Mobile App", mobile-app and MobileApp are one.
-func squash(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
 }
 
 // locate returns the file or folder that a path or a link to a repository's page leads to, or "".
@@ -130,7 +120,7 @@ func (p *proposer) byName(e *model.Element) string {
 	for up := e.Parent; up != nil && within == ""; up = up.Parent {
 		within = p.found[up]
 	}
-	names := []string{squash(e.Key), squash(e.Title())}
+	names := []string{text.Squash(e.Key), text.Squash(e.Title())}
 	for _, name := range names[:2] {
 		for _, noun := range []string{"service", "application", "app", "component", "module", "system"} {
 			if short, ok := strings.CutSuffix(name, noun); ok && len(short) > 2 {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"abumi/internal/adapter/git"
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/core/model"
 	"abumi/internal/core/tree"
@@ -65,7 +66,7 @@ func (v *reader) drop(ctx context.Context, elements, files []string, content str
 			}
 		}
 	}
-	for _, file := range appendNew(slices.Clone(files), mentionedFiles(v.p.Tree, content)...) {
+	for _, file := range lists.AppendNew(slices.Clone(files), mentionedFiles(v.p.Tree, content)...) {
 		if len(a.Files) < watchedFiles {
 			if mark := v.here().markFile(file); mark.Path != "" {
 				a.Files = append(a.Files, mark)
@@ -82,7 +83,7 @@ func mentionedFiles(t tree.Tree, content string) []string {
 	for word := range strings.FieldsFuncSeq(content, func(r rune) bool { return r > '~' || strings.ContainsRune(" \t\n`'\"(),;:", r) }) {
 		word = strings.TrimPrefix(strings.TrimRight(word, "."), "./")
 		if strings.ContainsAny(word, "./") && fs.ValidPath(word) && !strings.Contains(word, `\`) && len(tried) < mostTried {
-			tried = appendNew(tried, word)
+			tried = lists.AppendNew(tried, word)
 		}
 	}
 	return slices.DeleteFunc(tried, func(file string) bool { return t.Type(file) != tree.Regular || t.Ignored(file) })

@@ -7,6 +7,7 @@ import (
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/lists"
 	"abumi/internal/domain/project"
 )
 
@@ -48,7 +49,7 @@ func List(ctx context.Context, p *project.Project, f Filter) (Listed, error) {
 		}
 		return len(rows) <= limit
 	})
-	return Listed{NotBinding, s.reader().readAll(ctx, rows[:min(len(rows), limit)]), len(rows) > limit}, err
+	return Listed{NotBinding, s.reader().readAll(ctx, lists.First(rows, limit)), len(rows) > limit}, err
 }
 
 // each visits the memories in every state, newest first, until visit returns false.

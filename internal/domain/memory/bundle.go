@@ -9,6 +9,7 @@ import (
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/project"
 )
@@ -55,14 +56,14 @@ func (s shelf) pastNames(ctx context.Context, r *row) ([]string, error) {
 			return nil, err
 		}
 		for _, e := range history {
-			names = appendNew(names, e.Title)
+			names = lists.AppendNew(names, e.Title)
 		}
 		older, err := s.byIDs(ctx, slices.DeleteFunc(slices.Clone(line[0].Supersedes), func(id string) bool { return slices.Contains(names, id) })...)
 		if err != nil {
 			return nil, err
 		}
 		for _, old := range older {
-			names, line = appendNew(names, old.ID, old.Title), append(line, old)
+			names, line = lists.AppendNew(names, old.ID, old.Title), append(line, old)
 		}
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(r.Aliases, s.name(name)) }), nil
@@ -118,10 +119,10 @@ func (s shelf) unpacked(b Bundle, by Actor) (*row, error) {
 		Created: s.bygone(m.Created), Confirmed: s.bygone(m.Confirmed), Cited: s.bygone(m.Cited), SupersededBy: label(m.SupersededBy),
 		Confirmations: max(m.Confirmations, 0), Citations: max(m.Citations, 0), Ignored: m.Ignored,
 	}}
-	for _, id := range first(m.Supersedes, mostNames) {
+	for _, id := range lists.First(m.Supersedes, mostNames) {
 		r.Supersedes = append(r.Supersedes, label(id))
 	}
-	for _, name := range first(b.Names, mostNames) {
+	for _, name := range lists.First(b.Names, mostNames) {
 		r.answerTo(s.name(name))
 	}
 	_, err := r.Grounds.add(m.Grounds)

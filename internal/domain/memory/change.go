@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/core/model"
 	"abumi/internal/core/tree"
@@ -53,13 +54,13 @@ func (c *scene) fate(was elementMark) string {
 // heirs returns the elements that took the place of one that is gone: the one with its
 // name, or else those that own its files, or else the nearest that held it.
 func (c *scene) heirs(was elementMark) []string {
-	key := was.ID[strings.LastIndexByte(was.ID, '.')+1:]
+	_, key := model.Split(was.ID)
 	var owners []string
 	for _, file := range c.surviving(was.files()) {
 		owners = append(owners, c.owner(file))
 	}
 	owners = sortedSet(owners)
-	for _, name := range appendNew(nil, was.Name, key) {
+	for _, name := range lists.AppendNew(nil, was.Name, key) {
 		e, err := c.model.Find(name)
 		if err == nil && !slices.ContainsFunc(owners, func(id string) bool { return !model.Within(id, e.ID) }) {
 			return []string{e.ID}
@@ -70,7 +71,7 @@ func (c *scene) heirs(was elementMark) []string {
 		return owners[:1]
 	}
 	for id := was.ID; len(owners) == 0 && strings.Contains(id, "."); {
-		if id = id[:strings.LastIndexByte(id, '.')]; c.element(id) != nil {
+		if id, _ = model.Split(id); c.element(id) != nil {
 			return []string{id}
 		}
 	}
@@ -160,7 +161,7 @@ func shift(before, now []string) string {
 func (c *scene) successors(was elementMark, e *model.Element) []string {
 	files := c.surviving(was.files())
 	if len(files) < sampleSize {
-		files = appendNew(files, c.sample(e)...)
+		files = lists.AppendNew(files, c.sample(e)...)
 	}
 	return files
 }

@@ -12,6 +12,7 @@ import (
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/lists"
 	"abumi/internal/base/secret"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/project"
@@ -108,7 +109,7 @@ func (r *row) fill(d Draft) error {
 		if err := within("keyword", keyword, maxKeyword); err != nil {
 			return err
 		}
-		r.Keywords = appendNew(r.Keywords, cleanLine(keyword))
+		r.Keywords = lists.AppendNew(r.Keywords, cleanLine(keyword))
 	}
 	r.Kind, r.Title, r.Content = cmp.Or(kind, Note), cleanLine(d.Title), clean(d.Content)
 	if r.Content == "" {
@@ -121,7 +122,7 @@ func (r *row) fill(d Draft) error {
 		}
 	}
 	r.Files = sortedSet(d.Files)
-	r.Files = r.Files[:min(len(r.Files), maxFiles)]
+	r.Files = lists.First(r.Files, maxFiles)
 	for _, file := range r.Files {
 		if err := within("path of a file", file, maxPath); err != nil {
 			return err
@@ -150,15 +151,5 @@ func clean(s string) string {
 func cleanLine(s string) string { return text.Line(clean(s)) }
 
 func sortedSet(items []string) []string {
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(items))), func(s string) bool { return s == "" })
-}
-
-// appendNew adds those items that are neither empty nor in the list.
-func appendNew(list []string, items ...string) []string {
-	for _, item := range items {
-		if item != "" && !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
+	return slices.DeleteFunc(lists.Set(items), func(s string) bool { return s == "" })
 }

@@ -2,11 +2,10 @@ package memory
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"slices"
 
+	"abumi/internal/base/digest"
 	"abumi/internal/base/fault"
 	"abumi/internal/domain/project"
 )
@@ -24,8 +23,7 @@ type Revision struct {
 
 // Version changes whenever the part of a memory that a person can edit does.
 func (m Memory) Version() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q", m.Kind, m.Title, m.Content, m.Keywords, m.Elements))
-	return hex.EncodeToString(sum[:8])
+	return digest.Hex(fmt.Appendf(nil, "%q %q %q %q %q", m.Kind, m.Title, m.Content, m.Keywords, m.Elements), 8)
 }
 
 // Edit rewrites a memory for a person, and keeps the old text in its history.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 )
 
@@ -45,24 +46,22 @@ func (m Memory) Excerpt(length int) Excerpt {
 	via := m.Via
 	m.Via = "" // it has a field, and needs no mark
 	return Excerpt{
-		ID: m.ID, Kind: m.Kind, Title: m.Title, Content: text.Clip(m.Content, length), Elements: first(m.Elements, most),
+		ID: m.ID, Kind: m.Kind, Title: m.Title, Content: text.Clip(m.Content, length), Elements: lists.First(m.Elements, most),
 		MoreElements: max(len(m.Elements)-most, 0),
 		Author:       m.Author, ByPerson: m.ByPerson, Date: text.Date(m.Created), Freshness: m.Freshness, Marks: m.Marks(),
-		AppliesTo: text.Clip(m.Grounds.AppliesTo, echoLength), Supersedes: first(m.Supersedes, most), Via: via,
-		Links: first(m.Links, most), Backlinks: first(m.Backlinks, most),
+		AppliesTo: text.Clip(m.Grounds.AppliesTo, echoLength), Supersedes: lists.First(m.Supersedes, most), Via: via,
+		Links: lists.First(m.Links, most), Backlinks: lists.First(m.Backlinks, most),
 	}
 }
 
 // Line is as [Memory.Line].
 func (e Excerpt) Line(length int) string {
-	elements := first(e.Elements, briefElements)
+	elements := lists.First(e.Elements, briefElements)
 	return Brief{
 		ID: e.ID, Kind: e.Kind, Title: e.Title, Content: e.Content, Elements: elements, MoreElements: e.MoreElements + len(e.Elements) - len(elements),
 		Author: e.Author, ByPerson: e.ByPerson, Date: e.Date, Marks: slices.Concat(e.Marks, Memory{Via: e.Via}.Marks()),
 	}.Line(length)
 }
-
-func first[T any](items []T, n int) []T { return items[:min(len(items), n)] }
 
 // Excerpts returns the excerpt of each memory.
 func Excerpts(memories []Memory, length int) []Excerpt {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"abumi/internal/adapter/store"
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
@@ -131,7 +132,7 @@ func (f *finder) present(ctx context.Context, candidates []candidate) ([]Memory,
 	}
 	order(candidates)
 	var memories []Memory
-	for _, c := range candidates[:min(len(candidates), f.limit)] {
+	for _, c := range lists.First(candidates, f.limit) {
 		m := read[c.id]
 		m.Score, m.Loose = rounded(c.score), c.loose
 		memories = append(memories, m)

@@ -59,7 +59,8 @@ func (v *reader) changedElement(ctx context.Context, a anchor, id string) bool {
 	if was.mark.ID != "" {
 		return v.here().elementChange(was.mark) != ""
 	}
-	return !was.modelled || !v.lacks(id) || v.touched(ctx, fork, record.Folder, id[strings.LastIndexByte(id, '.')+1:]+":")
+	_, key := model.Split(id)
+	return !was.modelled || !v.lacks(id) || v.touched(ctx, fork, record.Folder, key+":")
 }
 
 // touched finds what came and went again on the reader's side.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"abumi/internal/base/fault"
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 )
 
@@ -40,10 +41,10 @@ func (g *Grounds) add(more Grounds) (doubted bool, err error) {
 		return false, fault.Invalid.Errorf("a memory can have %d each of evidence, sources, objections and unverified points: supersede it with a summary", maxGrounds)
 	}
 	for _, s := range more.Evidence {
-		g.Evidence = appendNew(g.Evidence, tidy(s))
+		g.Evidence = lists.AppendNew(g.Evidence, tidy(s))
 	}
 	for _, s := range more.Sources {
-		g.Sources = appendNew(g.Sources, tidy(s))
+		g.Sources = lists.AppendNew(g.Sources, tidy(s))
 	}
 	raise := func(points, more []Point) []Point {
 		for _, p := range more {

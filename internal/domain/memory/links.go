@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"abumi/internal/adapter/store"
+	"abumi/internal/base/lists"
 )
 
 // Link is one end of a [[link]]. Links are resolved when they are read, so one
@@ -31,14 +32,14 @@ const maxBacklinks = 20
 // answerTo makes links to these names lead to r. It keeps the latest.
 func (r *row) answerTo(names ...string) {
 	const most = 16
-	r.Aliases = appendNew(r.Aliases, names...)
+	r.Aliases = lists.AppendNew(r.Aliases, names...)
 	r.Aliases = r.Aliases[max(0, len(r.Aliases)-most):]
 }
 
 // resolve tries titles, then elements, then ADRs; and then the same without a #heading.
 func (s shelf) resolve(ctx context.Context, target string) (Link, error) {
 	page, _, _ := strings.Cut(target, "#")
-	for _, name := range appendNew(nil, target, strings.TrimSpace(page)) {
+	for _, name := range lists.AppendNew(nil, target, strings.TrimSpace(page)) {
 		rows, err := s.named(ctx, name, byTitle, byAlias)
 		if err != nil {
 			return Link{}, err
@@ -146,17 +147,17 @@ func (f *finder) linkedTo(ctx context.Context, memories []Memory) (map[string]bo
 func (f *finder) withNeighbours(ctx context.Context, matches []Memory, allowed func(*entry) bool) ([]Memory, error) {
 	const top, each = 3, 3
 	all := slices.Clone(matches)
-	for _, match := range matches[:min(len(matches), top)] {
+	for _, match := range lists.First(matches, top) {
 		if match.Loose {
 			continue
 		}
 		var ids []string
 		for _, link := range slices.Concat(match.Links, match.Backlinks) {
 			if link.To == ToMemory && link.ID != match.ID && f.x.has(link.ID, allowed) {
-				ids = appendNew(ids, link.ID)
+				ids = lists.AppendNew(ids, link.ID)
 			}
 		}
-		rows, err := f.byIDs(ctx, ids[:min(len(ids), each)]...)
+		rows, err := f.byIDs(ctx, lists.First(ids, each)...)
 		if err != nil {
 			return nil, err
 		}
@@ -169,7 +170,7 @@ func (f *finder) withNeighbours(ctx context.Context, matches []Memory, allowed f
 			all = withNeighbour(all, neighbour)
 		}
 	}
-	return all[:min(len(all), f.limit)], nil
+	return lists.First(all, f.limit), nil
 }
 
 // withNeighbour puts m in its place by score, unless it stands higher in its own right.

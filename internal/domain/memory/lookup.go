@@ -3,8 +3,9 @@ package memory
 import (
 	"context"
 	"slices"
-	"strings"
 
+	"abumi/internal/base/lists"
+	"abumi/internal/core/model"
 	"abumi/internal/domain/project"
 )
 
@@ -28,11 +29,9 @@ func Pitfalls(ctx context.Context, p *project.Project, element string) ([]Memory
 				found = append(found, r)
 			}
 		}
-		dot := strings.LastIndexByte(id, '.')
-		if dot < 0 {
+		if id, _ = model.Split(id); id == "" {
 			break
 		}
-		id = id[:dot]
 	}
-	return s.plain(found[:min(len(found), most)]), nil
+	return s.plain(lists.First(found, most)), nil
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"abumi/internal/base/lists"
 )
 
 // Relevance decides. The weights only order memories that are about as relevant.
@@ -78,7 +80,7 @@ func (p *podium) offer(c candidate) {
 func (p *podium) best() []candidate {
 	all := slices.Concat(p.pitfalls, p.others)
 	order(all)
-	return all[:min(len(all), p.size)]
+	return lists.First(all, p.size)
 }
 
 // order sorts the candidates, and lifts each pitfall over the notes that are as relevant as it is, whatever its age or marks.

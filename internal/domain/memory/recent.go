@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"abumi/internal/adapter/store"
+	"abumi/internal/base/lists"
 	"abumi/internal/domain/project"
 )
 
@@ -83,6 +84,6 @@ func (s shelf) latest(ctx context.Context, since time.Time) ([]*row, error) {
 		}
 	}
 	slices.SortFunc(kept, func(a, b *row) int { return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(a.ID, b.ID)) })
-	k.clock, k.rows = now, first(kept, most)
+	k.clock, k.rows = now, lists.First(kept, most)
 	return k.rows, nil
 }

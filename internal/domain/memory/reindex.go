@@ -7,6 +7,7 @@ import (
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/lists"
 	"abumi/internal/domain/project"
 )
 
@@ -87,7 +88,7 @@ func (x *index) refreshCards() {
 	}
 	x.work.start(func(ctx context.Context) bool {
 		x.mu.Lock()
-		page := x.outdated[:min(len(x.outdated), pageSize)]
+		page := lists.First(x.outdated, pageSize)
 		x.outdated = x.outdated[len(page):]
 		x.mu.Unlock()
 		if len(page) == 0 || (shelf{db: x.db}).rewriteCards(ctx, page) != nil {

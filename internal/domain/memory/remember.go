@@ -8,6 +8,7 @@ import (
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/adapter/trace"
+	"abumi/internal/base/lists"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/receipt"
 	"abumi/internal/domain/search"
@@ -133,8 +134,8 @@ func (s shelf) restate(ctx context.Context, old, again *row) error {
 	} else if old.Title == "" && again.Title != "" { // an agent's words may not be shown as a person's
 		old.answerTo(s.name(again.Title))
 	}
-	old.Keywords = appendNew(old.Keywords, again.Keywords...)
-	old.Keywords = old.Keywords[:min(len(old.Keywords), maxKeywords)]
+	old.Keywords = lists.AppendNew(old.Keywords, again.Keywords...)
+	old.Keywords = lists.First(old.Keywords, maxKeywords)
 	if old.passage() != before {
 		old.Revision++
 	}
@@ -175,8 +176,8 @@ func (s shelf) similar(ctx context.Context, x *index, r *row, m meaning) ([]Memo
 		}
 		ids = IDs(s.plain(namesakes))
 	}
-	ids = appendNew(ids, x.similar(search.Document{Words: r.words(), Vector: m.vector}, most+2)...)
+	ids = lists.AppendNew(ids, x.similar(search.Document{Words: r.words(), Vector: m.vector}, most+2)...)
 	rows, err := s.byIDs(ctx, ids...)
 	rows = slices.DeleteFunc(rows, func(other *row) bool { return other.ID == r.ID || other.State != Active })
-	return s.plain(rows[:min(len(rows), most)]), err
+	return s.plain(lists.First(rows, most)), err
 }

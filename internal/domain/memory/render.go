@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 )
 
@@ -87,7 +88,7 @@ type Brief struct {
 func (m Memory) Brief(length int) Brief {
 	return Brief{
 		ID: m.ID, Kind: m.Kind, Title: text.Clip(m.Title, length), Content: text.Clip(m.Content, length),
-		Elements: first(m.Elements, briefElements), MoreElements: max(len(m.Elements)-briefElements, 0),
+		Elements: lists.First(m.Elements, briefElements), MoreElements: max(len(m.Elements)-briefElements, 0),
 		Author: m.Author, ByPerson: m.ByPerson, Date: text.Date(m.Created), Marks: m.Marks(),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 )
 
@@ -35,7 +36,7 @@ func (d Detail) Markdown() string {
 	}
 	b.WriteString("\n")
 	item := func(label string, values ...string) {
-		for _, value := range appendNew(nil, values...) {
+		for _, value := range lists.AppendNew(nil, values...) {
 			fmt.Fprintf(&b, "- %s: %s\n", label, text.Line(value))
 		}
 	}
@@ -84,7 +85,7 @@ func (g Grounds) describe(item func(label string, values ...string)) {
 
 func quoted(texts ...string) []string {
 	var all []string
-	for _, s := range appendNew(nil, texts...) {
+	for _, s := range lists.AppendNew(nil, texts...) {
 		all = append(all, text.Quote(s))
 	}
 	return all

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"abumi/internal/adapter/store"
+	"abumi/internal/base/lists"
 )
 
 // role says what a key in memory_keys stands for.
@@ -32,7 +33,7 @@ func (s shelf) titleKey(r role, title string) string { return s.key(r, s.name(ti
 
 // names returns the hashes of all that a link may call r.
 func (s shelf) names(r *row) []string {
-	return appendNew(slices.Clone(r.Aliases), s.name(r.ID), s.name(r.Name()))
+	return lists.AppendNew(slices.Clone(r.Aliases), s.name(r.ID), s.name(r.Name()))
 }
 
 func (s shelf) keys(r *row) []string {
@@ -61,7 +62,7 @@ func (s shelf) keys(r *row) []string {
 			keys = append(keys, s.key(byPitfall, ""))
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(keys)))
+	return lists.Set(keys)
 }
 
 func (s shelf) statementKey(r *row) string {

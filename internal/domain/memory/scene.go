@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"abumi/internal/base/glob"
+	"abumi/internal/base/lists"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/model"
 	"abumi/internal/core/rule"
@@ -137,7 +138,7 @@ func (c *scene) filesNear(e *model.Element) []string {
 func bases(e *model.Element, found []string) []string {
 	for _, pattern := range e.Code {
 		if g, err := glob.Compile(pattern); err == nil {
-			found = appendNew(found, cmp.Or(strings.TrimSuffix(g.Base(), "/"), "."))
+			found = lists.AppendNew(found, cmp.Or(strings.TrimSuffix(g.Base(), "/"), "."))
 		}
 	}
 	if len(e.Code) == 0 {

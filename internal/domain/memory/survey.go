@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/project"
 )
@@ -131,7 +132,7 @@ func Weave(ctx context.Context, p *project.Project, around string) (Web, error) 
 			return Web{}, err
 		}
 		if w.take(edges); around != "" {
-			next = appendNew(next, ends(edges)...)
+			next = lists.AppendNew(next, ends(edges)...)
 		}
 	}
 	w.Memories, err = s.slips(ctx, ends(w.Edges))
@@ -156,8 +157,8 @@ func (w *Web) take(edges []Edge) {
 // ends returns the ids of the memories that some edges touch.
 func ends(edges []Edge) (ids []string) {
 	for _, e := range edges {
-		if ids = appendNew(ids, e.From); e.To == ToMemory {
-			ids = appendNew(ids, e.ID)
+		if ids = lists.AppendNew(ids, e.From); e.To == ToMemory {
+			ids = lists.AppendNew(ids, e.ID)
 		}
 	}
 	return ids

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/domain/project"
 )
 
@@ -47,7 +48,7 @@ func anchored(ctx context.Context, p *project.Project, refs Refs) ([]Anchored, e
 	if err != nil {
 		return nil, err
 	}
-	rows, err := s.byIDs(ctx, first(refs.IDs, pageSize)...)
+	rows, err := s.byIDs(ctx, lists.First(refs.IDs, pageSize)...)
 	if err == nil && refs.One != "" {
 		rows = make([]*row, 1)
 		rows[0], err = s.find(ctx, refs.One)

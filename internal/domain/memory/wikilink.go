@@ -3,6 +3,8 @@ package memory
 import (
 	"iter"
 	"strings"
+
+	"abumi/internal/base/lists"
 )
 
 // WikiLink is one [[link]] in a text.
@@ -65,7 +67,7 @@ const maxLinks = 50
 func Targets(s string) []string {
 	var targets []string
 	for link := range WikiLinks(s) {
-		if targets = appendNew(targets, link.Target); len(targets) == maxLinks {
+		if targets = lists.AppendNew(targets, link.Target); len(targets) == maxLinks {
 			break
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 )
 
@@ -46,7 +47,7 @@ func (v *reader) linesAt(ctx context.Context, commit string) func(file string) l
 func sampleWork(files []string, before, after func(file string) lineSet) []fileWork {
 	const mostFiles, mostLines = 6, 8
 	var work []fileWork
-	for _, file := range files[:min(len(files), mostFiles)] {
+	for _, file := range lists.First(files, mostFiles) {
 		old, now := before(file), after(file)
 		w := fileWork{Path: file, Added: now.without(old).sample(mostLines), Removed: old.without(now).sample(mostLines / 2)}
 		if len(w.Added)+len(w.Removed) > 0 {

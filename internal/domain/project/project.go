@@ -2,14 +2,13 @@ package project
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"path/filepath"
 	"sync"
 
 	"abumi/internal/adapter/git"
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/diag"
+	"abumi/internal/base/digest"
 	"abumi/internal/base/fault"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/record"
@@ -101,8 +100,7 @@ func (p *Project) CacheDir() string {
 	if err != nil {
 		return ""
 	}
-	sum := sha256.Sum256([]byte(p.Root))
-	return filepath.Join(home, "cache", hex.EncodeToString(sum[:8]))
+	return filepath.Join(home, "cache", digest.Hex(p.Root, 8))
 }
 
 // Store returns the project's share of the store, which all its clones and worktrees have in common.

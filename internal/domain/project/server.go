@@ -3,9 +3,7 @@ package project
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -13,6 +11,7 @@ import (
 	"abumi/internal/adapter/remote"
 	"abumi/internal/adapter/wire"
 	"abumi/internal/base/cachefile"
+	"abumi/internal/base/digest"
 	"abumi/internal/base/fault"
 )
 
@@ -113,8 +112,7 @@ func (s *Server) hurriedWait() time.Duration {
 // silenceMark is a file whose time is that of the last wait in vain.
 func (s *Server) silenceMark() string {
 	home, _ := s.host.Home() // without one, the mark goes where nobody keeps anything
-	sum := sha256.Sum256([]byte(s.Address))
-	return filepath.Join(cmp.Or(home, os.TempDir()), "cache", "silent", fmt.Sprintf("%x", sum[:8]))
+	return filepath.Join(cmp.Or(home, os.TempDir()), "cache", "silent", digest.Hex(s.Address, 8))
 }
 
 // Place names the worktree among all machines.

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"abumi/internal/base/lists"
 )
 
 // AnalyzeCode returns the bag of source code, names or paths. It leaves out the glossary, takes
@@ -108,7 +110,7 @@ func English(text string) string {
 	}, text)) {
 		if t.weight == 1 || t.weight == everydayWeight && t.concept.cues == "" {
 			names := englishPhrases(t.concept.names)
-			words = append(words, names[:min(len(names), mostNames)]...)
+			words = append(words, lists.First(names, mostNames)...)
 		}
 	}
 	return strings.Join(words, " ")

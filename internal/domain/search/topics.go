@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"abumi/internal/base/lists"
 )
 
 // What a mention in a query counts for, if it is not the name of a concept that has cues.
@@ -71,7 +73,7 @@ func explain(query string) string {
 	var words []string
 	for _, t := range named {
 		names := englishPhrases(t.concept.names)
-		phrases := slices.Concat(names[:min(len(names), mostNames)], englishPhrases(t.concept.cues))
+		phrases := slices.Concat(lists.First(names, mostNames), englishPhrases(t.concept.cues))
 		words = append(words, phrases[:min(len(phrases), mostPhrases/len(named))]...)
 	}
 	return query + ": " + strings.Join(words, ", ")

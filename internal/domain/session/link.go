@@ -2,8 +2,6 @@ package session
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -11,6 +9,7 @@ import (
 	"time"
 
 	"abumi/internal/base/cachefile"
+	"abumi/internal/base/digest"
 	"abumi/internal/base/process"
 	"abumi/internal/domain/project"
 )
@@ -23,8 +22,7 @@ func notePath(h *project.Host, kind, name string) string {
 	if err != nil {
 		return ""
 	}
-	sum := sha256.Sum256([]byte(name))
-	return filepath.Join(home, "cache", kind, hex.EncodeToString(sum[:12]))
+	return filepath.Join(home, "cache", kind, digest.Hex(name, 12))
 }
 
 // Announce says that a client is about to start a session with this task, so

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"abumi/internal/base/diag"
+	"abumi/internal/base/ospath"
 	"abumi/internal/base/yamlfile"
 	"abumi/internal/core/policy"
 )
@@ -65,21 +66,16 @@ func Read(home string, decode func(string, []byte, any, *diag.List) bool) (*Sett
 	data, err := os.ReadFile(file)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		if slip := filepath.Join(home, "settings.yml"); exists(slip) {
+		if slip := filepath.Join(home, "settings.yml"); ospath.Exists(slip) {
 			mistakes.Add(diag.Place{File: slip}, "abumi does not read a file of this name", "rename it to "+File)
 		}
-	case err != nil && exists(file):
+	case err != nil && ospath.Exists(file):
 		mistakes.Add(diag.Place{File: file}, err.Error(), "make it a file that you can read")
 	case err == nil:
 		decode(file, data, s, &mistakes)
 		s.check(&mistakes)
 	}
 	return s, mistakes
-}
-
-func exists(file string) bool {
-	_, err := os.Lstat(file)
-	return err == nil
 }
 
 type section struct {

@@ -3,8 +3,9 @@ package setup
 import (
 	"context"
 	"iter"
-	"path/filepath"
 	"strings"
+
+	"abumi/internal/base/ospath"
 )
 
 // inRepo gives an absolute path from the top of the worktree, if it is inside.
@@ -12,8 +13,7 @@ func (s Site) inRepo(path string) (string, bool) {
 	if s.repo == nil {
 		return "", false
 	}
-	rel, err := filepath.Rel(s.repo.Root, path)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+	return ospath.Inside(s.repo.Root, path)
 }
 
 // leadsOut reports whether a link is committed and its target is outside the repository.

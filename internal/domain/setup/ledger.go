@@ -3,8 +3,6 @@ package setup
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -13,7 +11,9 @@ import (
 
 	"abumi/internal/adapter/client"
 	"abumi/internal/adapter/client/roster"
+	"abumi/internal/base/digest"
 	"abumi/internal/base/jsonfile"
+	"abumi/internal/base/ospath"
 	"abumi/internal/base/wholefile"
 )
 
@@ -32,8 +32,7 @@ type vacancy struct {
 }
 
 func (s Site) ledgerPath() string {
-	sum := sha256.Sum256([]byte(s.realPath(".")))
-	return filepath.Join(s.state, "setup", hex.EncodeToString(sum[:8])+".json")
+	return filepath.Join(s.state, "setup", digest.Hex(s.realPath("."), 8)+".json")
 }
 
 // readLedger takes a ledger that is lost or broken for an empty one, as on a teammate's machine.
@@ -70,7 +69,7 @@ func (l *ledger) learn(f *file, e client.Entry) {
 // forgets those that no longer exist.
 func (l *ledger) learnFolder(f *file) {
 	dir := filepath.Dir(f.real)
-	for ; !exists(dir); dir = filepath.Dir(dir) {
+	for ; !ospath.Exists(dir); dir = filepath.Dir(dir) {
 		l.Folders = slices.DeleteFunc(l.Folders, func(known string) bool { return known == dir })
 	}
 	if inside, err := os.ReadDir(dir); err == nil && len(inside) == 0 && !slices.Contains(l.Folders, dir) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"abumi/internal/base/fault"
+	"abumi/internal/base/ospath"
 )
 
 const (
@@ -66,12 +67,12 @@ func (s Site) preCommitFile(ctx context.Context) (name string, husky bool, err e
 		dir = filepath.Join(s.repo.Root, dir)
 	}
 	// husky rewrites all that is in its folder "_", and runs the scripts beside that.
-	if husky = filepath.Base(dir) == "_" && (filepath.Base(filepath.Dir(dir)) == ".husky" || exists(filepath.Join(dir, "h"))); husky {
+	if husky = filepath.Base(dir) == "_" && (filepath.Base(filepath.Dir(dir)) == ".husky" || ospath.Exists(filepath.Join(dir, "h"))); husky {
 		dir = filepath.Dir(dir)
 	}
 	name = filepath.Join(dir, preCommit)
-	if rel, err := filepath.Rel(s.Root, name); err == nil && filepath.IsLocal(rel) {
-		name = filepath.ToSlash(rel)
+	if rel, ok := ospath.Inside(s.Root, name); ok {
+		name = rel
 	}
 	return name, husky, nil
 }
@@ -108,7 +109,7 @@ func (p *plan) addPreCommit(ctx context.Context) error {
 		f.after = slices.Concat([]byte(check), f.before)
 	case ended && isShell(first):
 		f.after = []byte(first + "\n" + check + rest)
-	case husky || exists(f.real+movedSuffix) || f.real != filepath.Join(p.realPath(filepath.Dir(name)), preCommit):
+	case husky || ospath.Exists(f.real+movedSuffix) || f.real != filepath.Join(p.realPath(filepath.Dir(name)), preCommit):
 		p.note(f, errors.New("this is no shell script; have it run `abumi check --staged` itself"))
 	default:
 		return p.moveAside(f, newHook+p.check()+chain)

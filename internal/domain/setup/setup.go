@@ -15,6 +15,7 @@ import (
 	"abumi/internal/adapter/client/roster"
 	"abumi/internal/adapter/git"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/ospath"
 	"abumi/internal/core/record"
 	"abumi/internal/domain/project"
 )
@@ -117,7 +118,7 @@ func (s Site) InUse(c client.Client) bool {
 		_, err := exec.LookPath(program)
 		return err == nil
 	}) || slices.ContainsFunc(w.Signs, func(sign string) bool {
-		return exists(s.path(sign)) || s.Home != "" && exists(filepath.Join(s.Home, sign))
+		return ospath.Exists(s.path(sign)) || s.Home != "" && ospath.Exists(filepath.Join(s.Home, sign))
 	})
 }
 
@@ -126,7 +127,7 @@ func (s Site) stepsLeft(clients []client.Client) []string {
 	if _, err := exec.LookPath(client.Server); err != nil {
 		steps = append(steps, "abumi is not on the PATH, so no agent can run it: "+PathFix())
 	}
-	if !exists(s.path(record.Folder)) {
+	if !ospath.Exists(s.path(record.Folder)) {
 		steps = append(steps, "the project has no record, so there is nothing to guard yet: run `abumi init`")
 	}
 	for _, c := range clients {
@@ -158,16 +159,11 @@ func (s Site) path(file string) string {
 
 // fileOf gives the file that takes an entry: the one that has it, or else the one that the user prefers.
 func (s Site) fileOf(e client.Entry) string {
-	if e.Rather == "" || !exists(s.path(e.Rather)) {
+	if e.Rather == "" || !ospath.Exists(s.path(e.Rather)) {
 		return e.File
 	}
 	if content, _ := readFile(s.path(e.File)); len(marks(e, content)) > 0 {
 		return e.File
 	}
 	return e.Rather
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

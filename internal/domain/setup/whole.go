@@ -1,11 +1,10 @@
 package setup
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"strings"
 
 	"abumi/internal/adapter/client"
+	"abumi/internal/base/digest"
 	"abumi/internal/base/text"
 )
 
@@ -22,8 +21,7 @@ func sealed(e client.Entry) string {
 }
 
 func seal(body string) string {
-	sum := sha256.Sum256([]byte(canonical([]byte(body))))
-	return fmt.Sprintf("%s%x", sealText, sum[:4])
+	return sealText + digest.Hex(canonical([]byte(body)), 4)
 }
 
 // canonical drops what git and editors change on their own: the line ends and the space at the end.

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,6 +8,8 @@ import (
 	"mvdan.cc/sh/v3/expand"
 
 	"abumi/internal/adapter/client"
+	"abumi/internal/base/ospath"
+	"abumi/internal/base/text"
 )
 
 // follow works out a call of a program whose effect is plain to see.
@@ -119,11 +120,11 @@ func (r *reader) transfer(c Call) {
 	last := names[len(names)-1]
 	for _, name := range names[:len(names)-1] {
 		from, to := r.path(name), r.path(last)
-		if to != "" && (isDir(to) || strings.HasSuffix(last, "/")) {
+		if to != "" && (ospath.IsDir(to) || strings.HasSuffix(last, "/")) {
 			to = filepath.Join(to, filepath.Base(name))
 		}
 		switch {
-		case from == "" || isDir(from) || c.Program == "ln":
+		case from == "" || ospath.IsDir(from) || c.Program == "ln":
 			r.loseTrack()
 			if r.write(client.Opaque(to)); c.Program == "mv" {
 				r.write(client.Remove(from))
@@ -136,11 +137,6 @@ func (r *reader) transfer(c Call) {
 			r.write(move)
 		}
 	}
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // editInPlace follows sed -i and perl -i, of which the files are known and the outcome is not.
@@ -179,7 +175,7 @@ func (r *reader) shell(c Call, input string) {
 	case len(operands) > 0:
 		if !r.runFile(operands[0], true) {
 			r.loseTrack()
-			r.script.Hidden = r.script.Hidden || !r.inFile && !known(operands[0]) && !among(c.Program, "source .")
+			r.script.Hidden = r.script.Hidden || !r.inFile && !known(operands[0]) && !text.Among(c.Program, "source .")
 			r.script.Calls[len(r.script.Calls)-1].Opaque = true
 		}
 	case known(input):

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"abumi/internal/adapter/client"
+	"abumi/internal/base/ospath"
+	"abumi/internal/base/text"
 )
 
 const (
@@ -83,21 +85,21 @@ func (c Call) at(r client.Read, names []string) (reads []client.Read) {
 func (c Call) reads() []client.Read {
 	operands := c.Operands()
 	switch program := strings.ToLower(c.Program); {
-	case among(program, namers):
+	case text.Among(program, namers):
 		return nil
 	case program == "git":
 		return c.gitReads()
-	case among(program, searches):
+	case text.Among(program, searches):
 		return c.searched(!strings.HasSuffix(program, "grep") || c.Has('r', "recursive") || c.Has('R', "dereference-recursive"))
-	case among(program, "head tail"):
+	case text.Among(program, "head tail"):
 		return c.at(client.Read{}, c.Operands("-n", "-c"))
-	case among(program, readers):
+	case text.Among(program, readers):
 		return c.at(client.Read{}, c.Operands("-d", "-t", "-k", "-o"))
-	case among(program, filters):
+	case text.Among(program, filters):
 		return append(c.at(client.Read{}, operands[min(1, len(operands)):]), c.named(operands[:min(1, len(operands))])...)
-	case among(program, "cp mv ln scp rsync") && !c.Has('t', "target-directory") || program == "rsync":
+	case text.Among(program, "cp mv ln scp rsync") && !c.Has('t', "target-directory") || program == "rsync":
 		return c.at(client.Read{}, operands[:max(len(operands)-1, 0)])
-	case among(program, copiers):
+	case text.Among(program, copiers):
 		return c.at(client.Read{Except: c.values("--exclude")}, c.Operands("-C", "--exclude"))
 	default:
 		return c.named(append(slices.Clone(c.Args), c.Path, c.input))
@@ -133,7 +135,7 @@ func (c Call) gitReads() []client.Read {
 	switch {
 	case command == "grep":
 		return c.searched(true)
-	case among(command, "show diff blame cat-file archive mv") || command == "log" && c.Has('p', "patch"):
+	case text.Among(command, "show diff blame cat-file archive mv") || command == "log" && c.Has('p', "patch"):
 		var names []string
 		for _, operand := range c.Operands() {
 			if name := operand[strings.IndexByte(operand, ':')+1:]; known(name) && name != "." {
@@ -163,7 +165,7 @@ func (c Call) searched(deep bool) []client.Read {
 	if len(names) == 0 && deep && !c.fed {
 		names = []string{"."}
 	}
-	return slices.DeleteFunc(c.at(r, names), func(r client.Read) bool { return !deep && isDir(r.Path) })
+	return slices.DeleteFunc(c.at(r, names), func(r client.Read) bool { return !deep && ospath.IsDir(r.Path) })
 }
 
 // expression returns a regular expression that matches at least the lines that a search shows, or "" for all.
@@ -194,7 +196,7 @@ func (c Call) expression(patterns []string) string {
 func (c Call) found() []client.Read {
 	roots := c.Args[:slices.IndexFunc(append(slices.Clone(c.Args), "-"), func(arg string) bool { return strings.IndexAny(arg, "-(!") == 0 })]
 	var r client.Read
-	if !slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, "! -not -o -or") }) {
+	if !slices.ContainsFunc(c.Args, func(arg string) bool { return text.Among(arg, "! -not -o -or") }) {
 		r.Only = c.values("-name", "-iname")
 	}
 	r.Unsure = len(r.Only) == 0 && len(roots) < len(c.Args) // other tests may leave a file out

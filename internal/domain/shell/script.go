@@ -11,6 +11,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"abumi/internal/adapter/client"
+	"abumi/internal/base/text"
 )
 
 // Script is what can be told of a command line.
@@ -203,7 +204,7 @@ func (r *reader) run(args []string, input string) string {
 	at := len(r.script.Calls)
 	r.script.Calls = append(r.script.Calls, call)
 	if output, followed := r.follow(call, input); followed {
-		r.script.Calls[at].Followed = !r.script.Calls[at].Opaque && among(call.Program, "cd pushd popd eval sh bash zsh dash")
+		r.script.Calls[at].Followed = !r.script.Calls[at].Opaque && text.Among(call.Program, "cd pushd popd eval sh bash zsh dash")
 		return output
 	}
 	r.nested(call)

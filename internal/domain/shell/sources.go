@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"abumi/internal/base/text"
 )
 
 // Sources returns the files that may hold the text of the program that a call
@@ -11,13 +13,13 @@ import (
 func (c Call) Sources() (files []string, inline bool) {
 	operands := c.Operands()
 	switch program := strings.TrimRight(c.Program, "0123456789."); {
-	case strings.Contains(c.Path, "/") && !among(program, interpreters):
+	case strings.Contains(c.Path, "/") && !text.Among(program, interpreters):
 		files = []string{c.Path}
 	case program == "python" && len(c.Args) > 1 && c.Args[0] == "-m":
 		module := strings.ReplaceAll(c.Args[1], ".", "/")
 		files = []string{module + ".py", module + "/__main__.py"}
-	case among(program, interpreters):
-		if len(operands) == 0 || operands[0] == "-" || slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, "-c -e -p -r --eval") }) {
+	case text.Among(program, interpreters):
+		if len(operands) == 0 || operands[0] == "-" || slices.ContainsFunc(c.Args, func(arg string) bool { return text.Among(arg, "-c -e -p -r --eval") }) {
 			return nil, true
 		}
 		files = operands[:min(len(operands), 1)]
@@ -78,5 +80,3 @@ func (c Call) within(names []string) (paths []string) {
 	}
 	return paths
 }
-
-func among(word, words string) bool { return slices.Contains(strings.Fields(words), word) }

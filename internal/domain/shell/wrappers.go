@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"abumi/internal/base/text"
 )
 
 // wrapper says whether a program only starts another: which of its options take a
@@ -31,7 +33,7 @@ func wrapper(program string) (valued string, operands int, is bool) {
 	case "flock", "taskset", "chrt":
 		return "-w -E", 1, true
 	default:
-		return "", 0, among(program, "command builtin nohup setsid busybox caffeinate")
+		return "", 0, text.Among(program, "command builtin nohup setsid busybox caffeinate")
 	}
 }
 
@@ -40,7 +42,7 @@ func (r *reader) unwrap(args []string) []string {
 	for len(args) > 0 {
 		program := filepath.Base(args[0])
 		valued, operands, is := wrapper(program)
-		if len(args) > 2 && among(program, "uv poetry pipenv pdm hatch pnpm bundle") && among(args[1], "run exec") && program+args[1] != "pnpmrun" {
+		if len(args) > 2 && text.Among(program, "uv poetry pipenv pdm hatch pnpm bundle") && text.Among(args[1], "run exec") && program+args[1] != "pnpmrun" {
 			valued, operands, is = "--with --project --directory --group --extra --python", 1, true
 		}
 		if !is {
@@ -62,7 +64,7 @@ func ownArguments(args []string, valued string, operands int) []string {
 	n := 0
 	for ; n < len(args); n++ {
 		switch arg := args[n]; {
-		case among(arg, valued):
+		case text.Among(arg, valued):
 			n++
 		case strings.HasPrefix(arg, "-S") && strings.Contains(arg, " "):
 			return args[:n]
@@ -84,7 +86,7 @@ func (r *reader) wrapped(program string, own, args []string) []string {
 		return nil
 	case program == "env" && (last == "-S" || last == "--split-string" || strings.HasPrefix(args[0], "-S")):
 		return []string{"sh", "-c", strings.TrimPrefix(strings.Join(args, " "), "-S")}
-	case among(program, "flock npx") && last == "-c":
+	case text.Among(program, "flock npx") && last == "-c":
 		return []string{"sh", "-c", args[0]}
 	case program == "xargs":
 		if token := (Call{Args: own}).value("-I", "-J"); token != "" {
@@ -112,7 +114,7 @@ func (r *reader) nested(c Call) {
 		r.hide()
 	case c.Program == "find":
 		for args := c.Args; ; {
-			start := slices.IndexFunc(args, func(arg string) bool { return among(arg, "-exec -execdir -ok -okdir") })
+			start := slices.IndexFunc(args, func(arg string) bool { return text.Among(arg, "-exec -execdir -ok -okdir") })
 			if start < 0 {
 				return
 			}
@@ -125,7 +127,7 @@ func (r *reader) nested(c Call) {
 		}
 	case c.Program == "watch":
 		r.source(strings.Join(c.Args[len(ownArguments(c.Args, "-n --interval", 0)):], " "))
-	case among(c.Program, "su script fish ksh") && c.value("-c", "--command") != "":
+	case text.Among(c.Program, "su script fish ksh") && c.value("-c", "--command") != "":
 		r.source(c.value("-c", "--command"))
 	case c.Program == "trap" && len(c.Args) > 1:
 		r.source(c.Args[0])

@@ -8,6 +8,7 @@ import (
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/adapter/trace"
+	"abumi/internal/base/text"
 	"abumi/internal/domain/project"
 )
 
@@ -25,9 +26,9 @@ func Erase(ctx context.Context, p *project.Project, memory string, texts ...stri
 		return err
 	}
 	phrases := phrasesOf(texts)
-	repeats := func(text string) bool {
-		letters := lettersOf(text)
-		return strings.Contains(text, memory) || slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(letters, phrase) })
+	repeats := func(s string) bool {
+		letters := text.Squash(s)
+		return strings.Contains(s, memory) || slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(letters, phrase) })
 	}
 	for after := ""; ; {
 		pieces, err := s.pieces(ctx, `id > $2 ORDER BY id LIMIT 500`, after)
@@ -81,9 +82,9 @@ func blank(entries []trace.Entry, matches func(string) bool) bool {
 // phrasesOf returns stretches of the texts by which they are known again, however they were quoted or cut.
 func phrasesOf(texts []string) (phrases []string) {
 	const shortest, longest = 12, 40 // letters; fewer would be found anywhere
-	for _, text := range texts {
-		for line := range strings.FieldsFuncSeq(text, unicode.IsControl) {
-			for phrase := range slices.Chunk([]rune(lettersOf(line)), longest) {
+	for _, whole := range texts {
+		for line := range strings.FieldsFuncSeq(whole, unicode.IsControl) {
+			for phrase := range slices.Chunk([]rune(text.Squash(line)), longest) {
 				if len(string(phrase)) >= shortest {
 					phrases = append(phrases, string(phrase))
 				}
@@ -91,13 +92,4 @@ func phrasesOf(texts []string) (phrases []string) {
 		}
 	}
 	return phrases
-}
-
-func lettersOf(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
 }

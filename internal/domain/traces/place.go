@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/domain/session"
 )
 
@@ -61,7 +62,7 @@ func (s shelf) sessionsOf(ctx context.Context, pieces []kept) (sessions []sessio
 			owners, earliest = append(owners, k.Owner), slices.MinFunc([]time.Time{earliest, first}, time.Time.Compare)
 		}
 	}
-	for some := range slices.Chunk(distinct(owners), mostListed) {
+	for some := range slices.Chunk(lists.Set(owners), mostListed) {
 		found, err := session.OfOwners(ctx, s.p, earliest.Add(-session.Timeout-trail), some...)
 		if err != nil {
 			return nil, err

@@ -9,6 +9,7 @@ import (
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/adapter/trace"
+	"abumi/internal/base/lists"
 	"abumi/internal/domain/project"
 )
 
@@ -72,7 +73,7 @@ const mostListed = 200
 
 // eachList calls do for the values, some at a time, with their placeholders from $2 on.
 func eachList(values []string, do func(list string, args []any) error) error {
-	for some := range slices.Chunk(distinct(values), mostListed) {
+	for some := range slices.Chunk(lists.Set(values), mostListed) {
 		args := make([]any, len(some))
 		for i, value := range some {
 			args[i] = value
@@ -83,8 +84,6 @@ func eachList(values []string, do func(list string, args []any) error) error {
 	}
 	return nil
 }
-
-func distinct(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
 
 // placeholders gives "($2, $3)" for two from the second.
 func placeholders(first, n int) string {

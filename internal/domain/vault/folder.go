@@ -14,6 +14,7 @@ import (
 
 	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/ospath"
 	"abumi/internal/domain/project"
 )
 
@@ -84,21 +85,16 @@ func standsApart(p *project.Project, dir string) error {
 	}
 	for _, held := range append([]string{"."}, decisions...) {
 		held = filepath.Join(p.Root, held)
-		if holds(dir, held) {
+		if ospath.Holds(dir, held) {
 			return fault.Invalid.Errorf("all the Markdown in %s would become memories: give the vault a folder of its own", held)
 		}
 	}
 	return nil
 }
 
-func holds(dir, path string) bool {
-	inside, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(inside)
-}
-
 // hideFromGit keeps a new vault inside the project from being committed by accident, or read as part of its record.
 func (f *folder) hideFromGit(p *project.Project) error {
-	if _, err := f.root.Lstat(ledgerFile); err == nil || !holds(p.Root, f.root.Name()) {
+	if _, err := f.root.Lstat(ledgerFile); err == nil || !ospath.Holds(p.Root, f.root.Name()) {
 		return nil
 	}
 	return failed("write", ".gitignore", f.create(".gitignore", []byte("# Memory, not encrypted.\n*\n")))

@@ -2,14 +2,13 @@ package vault
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 
+	"abumi/internal/base/digest"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/wholefile"
 	"abumi/internal/domain/memory"
@@ -80,7 +79,6 @@ func (l *ledger) save(f *folder) error {
 	return nil
 }
 
-func digest(parts ...any) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
-	return hex.EncodeToString(sum[:12])
+func fingerprint(parts ...any) string {
+	return digest.Hex(fmt.Sprintf("%q", parts), 12)
 }

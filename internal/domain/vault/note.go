@@ -41,11 +41,11 @@ func (n note) get(key string) string { return strings.Join(n.own[key], ", ") }
 
 // gist is a hash of what a person can edit.
 func (n note) gist() string {
-	return digest(n.get(keyTitle), strings.ToLower(n.get(keyKind)), n.own[keyElements], n.own[keyKeywords], n.body)
+	return fingerprint(n.get(keyTitle), strings.ToLower(n.get(keyKind)), n.own[keyElements], n.own[keyKeywords], n.body)
 }
 
 // whole is a hash of all that a sync writes, however it is laid out.
-func (n note) whole() string { return digest(n.own, n.body) }
+func (n note) whole() string { return fingerprint(n.own, n.body) }
 
 func parseNote(path string, data []byte, mistakes *diag.List) note {
 	content := string(text.Decode(data))

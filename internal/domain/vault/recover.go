@@ -16,7 +16,7 @@ const (
 
 // noteOrigin says, before a note is moved aside, what it held and where it was.
 func (f *folder) noteOrigin(aside string, old *file) error {
-	return f.root.WriteFile(aside+originEnding, []byte(digest(old.data)+" "+old.path), 0o600)
+	return f.root.WriteFile(aside+originEnding, []byte(fingerprint(old.data)+" "+old.path), 0o600)
 }
 
 // tidy clears up after a sync that was killed: notes go back to their places, and no hidden copy of a memory stays.
@@ -44,7 +44,7 @@ func (f *folder) bringBack(aside string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := f.root.Lstat(name); err == nil && digest(data) == was {
+	if _, err := f.root.Lstat(name); err == nil && fingerprint(data) == was {
 		return f.root.Remove(aside)
 	}
 	if err := f.root.MkdirAll(path.Dir(name), 0o700); err != nil {

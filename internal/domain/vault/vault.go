@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"abumi/internal/base/diag"
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/core/record"
 	"abumi/internal/domain/memory"
@@ -44,7 +45,7 @@ func (r Report) Markdown() string {
 		if len(paths) > 0 {
 			fmt.Fprintf(&b, format+"\n", text.Count(len(paths), "note"))
 		}
-		for _, path := range paths[:min(len(paths), most)] {
+		for _, path := range lists.First(paths, most) {
 			fmt.Fprintf(&b, "  %s\n", text.Line(path))
 		}
 		if len(paths) > most {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/session"
 )
@@ -58,5 +59,5 @@ func writtenByOthers(ctx context.Context, p *project.Project, s *session.Session
 		}
 		theirs = append(theirs, files...)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(theirs))), nil
+	return lists.Set(theirs), nil
 }

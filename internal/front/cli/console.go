@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -11,6 +9,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"abumi/internal/base/cachefile"
+	"abumi/internal/base/digest"
 	"abumi/internal/domain/hosting"
 	"abumi/internal/domain/project"
 	"abumi/internal/op"
@@ -80,6 +79,5 @@ func noteConsole(ctx context.Context, app *App, address string) {
 // consoleFile holds the address of a local server, which counts for as long as the server holds the lock beside it.
 func consoleFile(p *project.Project) string {
 	home, _ := p.Home() // no store opens without one
-	sum := sha256.Sum256([]byte(p.Checkout()))
-	return filepath.Join(home, "consoles", fmt.Sprintf("%x", sum[:8]))
+	return filepath.Join(home, "consoles", digest.Hex(p.Checkout(), 8))
 }

@@ -2,12 +2,12 @@ package report
 
 import (
 	"bufio"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"strings"
 
 	"abumi/internal/base/diag"
+	"abumi/internal/base/digest"
 	"abumi/internal/core/conformance"
 	"abumi/internal/core/conformance/baseline"
 	"abumi/internal/core/rule"
@@ -31,8 +31,7 @@ func items(r *conformance.Report, prefix string) []item {
 	seen := map[baseline.Key]int{}
 	add := func(i item, key baseline.Key) {
 		seen[key]++
-		sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %d", prefix, key, seen[key]))
-		i.at.File, i.at.Line, i.fingerprint = prefix+i.at.File, max(i.at.Line, 1), fmt.Sprintf("%x", sum[:16])
+		i.at.File, i.at.Line, i.fingerprint = prefix+i.at.File, max(i.at.Line, 1), digest.Hex(fmt.Appendf(nil, "%q %q %d", prefix, key, seen[key]), 16)
 		all = append(all, i)
 	}
 	for _, f := range r.Findings {

@@ -20,7 +20,7 @@ func Markdown(r *conformance.Report) string {
 		for _, f := range r.Findings {
 			if f.Severity.IsError() == errors && shown < mostFindings {
 				shown++
-				fmt.Fprintf(&b, "\n%s", fenced(f.String()))
+				fmt.Fprintf(&b, "\n%s", text.Fence("text", f.String()))
 			}
 		}
 	}
@@ -32,16 +32,7 @@ func Markdown(r *conformance.Report) string {
 		for _, n := range notices {
 			lines = append(lines, n.String(), "  fix: "+n.Fix)
 		}
-		fmt.Fprintf(&b, "\nNotices, which break no rule:\n\n%s", fenced(strings.Join(append(lines, more...), "\n")))
+		fmt.Fprintf(&b, "\nNotices, which break no rule:\n\n%s", text.Fence("text", strings.Join(append(lines, more...), "\n")))
 	}
 	return b.String()
-}
-
-// fenced shows text as it is: with no link, mention or markup, and in a fence that it cannot close.
-func fenced(s string) string {
-	fence := "```"
-	for strings.Contains(s, fence) {
-		fence += "`"
-	}
-	return fence + "text\n" + s + "\n" + fence + "\n"
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/core/model"
 	"abumi/internal/domain/change"
@@ -39,7 +40,7 @@ func (r *refiner) factsOf(elements []*model.Element) []facts {
 	list := make([]facts, len(elements))
 	for i, e := range elements {
 		f := facts{ID: e.ID, Kind: string(e.Kind), Name: shown(e.Name, longestName), Description: shown(e.Description, longestDescription), Technology: shown(e.Technology, longestName)}
-		for _, pattern := range e.Code[:min(len(e.Code), few)] {
+		for _, pattern := range lists.First(e.Code, few) {
 			f.Code = append(f.Code, shown(pattern, longestDescription))
 		}
 		for _, file := range r.relations.Files(e) {

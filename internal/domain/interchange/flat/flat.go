@@ -61,9 +61,9 @@ func Read(name string, data []byte) (*sketch.Sketch, error) {
 	s, at := &sketch.Sketch{Exact: true}, diag.Place{File: name}
 	var mistakes diag.List
 	for _, e := range in.Elements {
-		cut := strings.LastIndexByte(e.ID, '.')
-		parent := s.ByID(e.ID[:max(cut, 0)])
-		if cut >= 0 && parent == nil || s.ByID(e.ID) != nil || strings.Count(e.ID, ".") >= sketch.MaxDepth {
+		above, key := model.Split(e.ID)
+		parent := s.ByID(above)
+		if key != e.ID && parent == nil || s.ByID(e.ID) != nil || strings.Count(e.ID, ".") >= sketch.MaxDepth {
 			mistakes.Add(at, fmt.Sprintf("the element %q is repeated, nests too deeply or comes before its parent", e.ID), "list each element once, after the one that it is in")
 			continue
 		}
@@ -71,7 +71,7 @@ func Read(name string, data []byte) (*sketch.Sketch, error) {
 			mistakes.Add(at, fmt.Sprintf("%q is not a kind", e.Kind), diag.Suggest(string(e.Kind), e.Kind.Choices()))
 		}
 		out := &model.Element{
-			At: at, Key: e.ID[cut+1:], Kind: e.Kind, Name: e.Name, Description: e.Description,
+			At: at, Key: key, Kind: e.Kind, Name: e.Name, Description: e.Description,
 			Technology: e.Technology, Owners: e.Owners, Tags: e.Tags, Code: e.Code,
 		}
 		for _, u := range e.Uses {

@@ -100,10 +100,10 @@ func (r *reader) add(project, id string, in element) {
 		r.Skip(r.at, "an element more than %d levels deep", sketch.MaxDepth)
 		return
 	}
-	cut := strings.LastIndexByte(id, '.')
-	parent := r.added[reference{project, id[:max(cut, 0)]}]
+	above, key := model.Split(id)
+	parent := r.added[reference{project, above}]
 	e := &model.Element{
-		At: r.at, Key: id[cut+1:], Kind: kindOf(in, parent), Technology: in.Technology,
+		At: r.at, Key: key, Kind: kindOf(in, parent), Technology: in.Technology,
 		Description: strings.TrimSpace(string(cmp.Or(in.Description, in.Summary))), Tags: in.Tags,
 	}
 	if in.Title != e.Key {

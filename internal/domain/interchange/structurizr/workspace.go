@@ -84,9 +84,9 @@ func (w *workspace) convertElement(e *element, parent *model.Element) *model.Ele
 		out.Kind = e.kind
 	}
 	if id := e.exact(idProperty, ""); id != "" {
-		cut := strings.LastIndexByte(id, '.')
-		if out.Key = id[cut+1:]; strings.Count(id, ".") < sketch.MaxDepth {
-			parent = cmp.Or(w.ByID(id[:max(cut, 0)]), parent)
+		above, key := model.Split(id)
+		if out.Key = key; strings.Count(id, ".") < sketch.MaxDepth {
+			parent = cmp.Or(w.ByID(above), parent)
 		}
 	}
 	w.Add(parent, out)

@@ -9,6 +9,7 @@ import (
 	"abumi/internal/adapter/durable"
 	"abumi/internal/adapter/trace"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/parallel"
 	"abumi/internal/core/team"
 	"abumi/internal/domain/agent"
 	"abumi/internal/domain/phase"
@@ -99,7 +100,7 @@ func (c *conductor) lease(ctx context.Context) error {
 
 // keepLeases renews a session until ctx ends.
 func keepLeases(ctx context.Context, p *project.Project, id string) {
-	for pause(ctx, time.Minute) {
+	for parallel.Pause(ctx, time.Minute) {
 		_, _ = work.Heartbeat(ctx, p, id) // a person may have cancelled it, and the guard then judges each write alone
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"abumi/internal/base/parallel"
 	"abumi/internal/domain/run"
 )
 
@@ -26,7 +27,7 @@ func newPulse(claim *run.Claim, stop context.CancelCauseFunc) *pulse {
 }
 
 func (p *pulse) keep(ctx context.Context) {
-	for pause(ctx, beat) {
+	for parallel.Pause(ctx, beat) {
 		p.beat(ctx)
 	}
 }

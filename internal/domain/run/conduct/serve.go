@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"abumi/internal/base/fault"
+	"abumi/internal/base/parallel"
 	"abumi/internal/domain/agent"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/run"
@@ -25,7 +26,7 @@ func Serve(ctx context.Context, host *project.Host, projects project.Directory, 
 		places  = make(chan struct{}, mostAtOnce)
 	)
 	defer working.Wait()
-	for pause(ctx, beat) {
+	for parallel.Pause(ctx, beat) {
 		due, _ := run.Unattended(ctx, host) // the server's health tells of a store that is away
 		for _, d := range due {
 			if _, busy := taken.Load(d.Run); busy || len(places) == mostAtOnce {
@@ -38,7 +39,7 @@ func Serve(ctx context.Context, host *project.Host, projects project.Directory, 
 				err := attend(ctx, projects, d, tools)
 				if <-places; err != nil && ctx.Err() == nil {
 					slog.Warn("a run cannot go on here", "run", d.Run, "error", err)
-					pause(ctx, setBack)
+					parallel.Pause(ctx, setBack)
 				}
 			})
 		}
@@ -72,14 +73,4 @@ func holder(ctx context.Context, projects project.Directory, d run.Due) (*projec
 		}
 	}
 	return nil, fault.NotFound.Errorf("its project is not served, or cannot be opened: see `abumi project list`")
-}
-
-// pause reports whether ctx has outlasted it.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

@@ -6,10 +6,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -61,15 +59,10 @@ func (g Git) do(ctx context.Context, args ...string) error { return g.stream(ctx
 // asks runs a command whose exit code is its answer.
 func (g Git) asks(ctx context.Context, args ...string) (bool, error) {
 	err := g.do(ctx, args...)
-	if saidNo(err) {
+	if git.SaidNo(err) {
 		return false, nil
 	}
 	return err == nil, err
-}
-
-func saidNo(err error) bool {
-	exit, ok := errors.AsType[*exec.ExitError](err)
-	return ok && exit.ExitCode() == 1
 }
 
 // paths runs a command that lists paths with -z.

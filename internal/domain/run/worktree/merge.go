@@ -87,7 +87,7 @@ func (g Git) combine(ctx context.Context, o Offer, tip string) (string, error) {
 		return o.Commit, err
 	}
 	out, err := g.paths(ctx, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", tip, o.Commit)
-	if saidNo(err) && len(out) > 0 {
+	if git.SaidNo(err) && len(out) > 0 {
 		return "", fault.Conflict.Errorf("%s has moved on, and conflicts in %s: answer revise, to have the team resolve that", o.Into, text.Some(out[1:], 10))
 	} else if err != nil {
 		return "", fault.Conflict.Errorf("%s has moved on, and %w: use git 2.38 or later, or answer revise, to have the team catch up", o.Into, err)
