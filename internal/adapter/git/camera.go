@@ -1,15 +1,12 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
-
-	"abumi/internal/base/fault"
 )
 
 // Camera takes pictures of a work tree, as git trees, and puts them back. It has an index
@@ -50,21 +47,15 @@ func (r *Repo) Camera() (*Camera, error) {
 // Close removes the camera's index.
 func (c *Camera) Close() { _ = os.RemoveAll(filepath.Dir(c.index)) }
 
-func (c *Camera) run(ctx context.Context, input []byte, args ...string) ([]byte, error) {
-	return c.runOn(ctx, c.index, input, args...)
-}
+func (c *Camera) git() Runner { return c.on(c.index) }
 
-func (c *Camera) runOn(ctx context.Context, index string, input []byte, args ...string) ([]byte, error) {
-	settings := []string{"--literal-pathspecs", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.safecrlf=false", "-c", "core.splitIndex=false"}
-	cmd := c.repo.Command(ctx, append(settings, args...)...)
-	// With the folders named, a .git file that a command has changed leads nowhere else.
-	cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+index, "GIT_DIR="+c.repo.Dir, "GIT_WORK_TREE="+c.repo.Root)
-	cmd.Stdin = bytes.NewReader(input)
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return nil, fault.Unavailable.Errorf("git %s: %s (%w)", args[0], bytes.TrimSpace(exit.Stderr), err)
+func (c *Camera) on(index string) Runner {
+	return Runner{
+		Repo:    c.repo,
+		Options: []string{"--literal-pathspecs", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.safecrlf=false", "-c", "core.splitIndex=false"},
+		// With the folders named, a .git file that a command has changed leads nowhere else.
+		Env: []string{"GIT_INDEX_FILE=" + index, "GIT_DIR=" + c.repo.Dir, "GIT_WORK_TREE=" + c.repo.Root},
 	}
-	return out, err
 }
 
 func pathList(paths []string) []byte { return []byte(strings.Join(paths, "\x00") + "\x00") }
@@ -72,17 +63,15 @@ func pathList(paths []string) []byte { return []byte(strings.Join(paths, "\x00")
 // Take returns the tree of all files that git does not ignore, and from now on of these too.
 func (c *Camera) Take(ctx context.Context, also ...string) (string, error) {
 	if len(also) > 0 {
-		if _, err := c.run(ctx, pathList(also), "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
+		if _, err := c.git().Output(ctx, pathList(also), "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
 			return "", err
 		}
 	}
 	// With this option, 1 says that something could not be added, such as a new repository with no commit.
-	_, err := c.run(ctx, nil, "add", "--all", "--ignore-errors")
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+	if _, err := c.git().Run(ctx, "add", "--all", "--ignore-errors"); err != nil && !SaidNo(err) {
 		return "", err
 	}
-	tree, err := c.run(ctx, nil, "write-tree")
-	return string(bytes.TrimSpace(tree)), err
+	return c.git().Run(ctx, "write-tree")
 }
 
 // Compare returns the files in which two trees differ.
@@ -90,17 +79,16 @@ func (c *Camera) Compare(ctx context.Context, from, to string) ([]Difference, er
 	if from == to {
 		return nil, nil
 	}
-	out, err := c.run(ctx, nil, "diff-tree", "-r", "-z", "--no-renames", "--raw", "--no-abbrev", "--end-of-options", from, to)
+	changes, err := rawChanges(c.git().Run(ctx, "diff-tree", "-r", "-z", "--no-renames", "--raw", "--no-abbrev", "--end-of-options", from, to))
 	blob := func(mode, id string) string {
-		if mode == "000000" || mode == "160000" {
+		if mode == missingMode || mode == submoduleMode {
 			return ""
 		}
 		return id
 	}
 	var found []Difference
-	for parts := strings.Split(string(out), "\x00"); len(parts) > 1; parts = parts[2:] {
-		f := strings.Fields(strings.TrimPrefix(parts[0], ":")) // old mode, new mode, old id, new id, status
-		found = append(found, Difference{Path: parts[1], Old: blob(f[0], f[2]), New: blob(f[1], f[3]), Link: f[1] == "120000"})
+	for _, f := range changes {
+		found = append(found, Difference{Path: f.path, Old: blob(f.oldMode, f.oldBlob), New: blob(f.newMode, f.newBlob), Link: f.newMode == linkMode})
 	}
 	return found, err
 }
@@ -110,22 +98,21 @@ func (c *Camera) Patch(ctx context.Context, from, to string) ([]byte, error) {
 	if from == to {
 		return nil, nil
 	}
-	return c.run(ctx, nil, "diff-tree", "-r", "--no-renames", "--binary", "--unified=0", "--no-ext-diff", "--no-textconv", "--end-of-options", from, to)
+	return c.git().Output(ctx, nil, "diff-tree", "-r", "--no-renames", "--binary", "--unified=0", "--no-ext-diff", "--no-textconv", "--end-of-options", from, to)
 }
 
 // Apply returns the tree that patches make of another. It leaves the work tree alone.
 func (c *Camera) Apply(ctx context.Context, tree string, patches [][]byte) (string, error) {
 	scratch := c.index + ".scratch"
-	if _, err := c.runOn(ctx, scratch, nil, "read-tree", "--end-of-options", tree); err != nil {
+	if _, err := c.on(scratch).Run(ctx, "read-tree", "--end-of-options", tree); err != nil {
 		return "", err
 	}
 	for _, patch := range patches {
-		if _, err := c.runOn(ctx, scratch, patch, "apply", "--cached", "--unidiff-zero", "--whitespace=nowarn"); err != nil {
+		if _, err := c.on(scratch).Output(ctx, patch, "apply", "--cached", "--unidiff-zero", "--whitespace=nowarn"); err != nil {
 			return "", err
 		}
 	}
-	out, err := c.runOn(ctx, scratch, nil, "write-tree")
-	return string(bytes.TrimSpace(out)), err
+	return c.on(scratch).Run(ctx, "write-tree")
 }
 
 // PutBack makes files as a tree has them, and removes those that it lacks. Each must be in that tree or in the latest.
@@ -133,7 +120,7 @@ func (c *Camera) PutBack(ctx context.Context, tree string, paths []string) error
 	if len(paths) == 0 {
 		return nil
 	}
-	_, err := c.run(ctx, pathList(paths), "restore", "--source="+tree, "--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul")
+	_, err := c.git().Output(ctx, pathList(paths), "restore", "--source="+tree, "--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul")
 	return err
 }
 
@@ -152,16 +139,16 @@ func (c *Camera) Hide(ctx context.Context, paths []string) error {
 func (c *Camera) Show(ctx context.Context, paths []string) error {
 	hidden, err := c.mark(ctx, "--no-skip-worktree", paths)
 	if err == nil && len(hidden) > 0 {
-		_, err = c.run(ctx, pathList(hidden), "checkout-index", "--force", "-z", "--stdin")
+		_, err = c.git().Output(ctx, pathList(hidden), "checkout-index", "--force", "-z", "--stdin")
 	}
 	return err
 }
 
 // ShowAll undoes a [Camera.Hide] that a crash has left standing. A sparse checkout uses the same flag, and is left alone.
 func (c *Camera) ShowAll(ctx context.Context) error {
-	all, err := c.run(ctx, nil, "ls-files", "-t", "-z")
+	all, err := c.git().List(ctx, "ls-files", "-t", "-z")
 	var hidden []string
-	for entry := range strings.SplitSeq(string(all), "\x00") {
+	for _, entry := range all {
 		if path, ok := strings.CutPrefix(entry, "S "); ok {
 			hidden = append(hidden, path)
 		}
@@ -182,20 +169,15 @@ func (c *Camera) mark(ctx context.Context, flag string, paths []string) (known [
 		wanted[path] = true
 	}
 	for _, index := range []string{filepath.Join(c.repo.Dir, "index"), c.index} {
-		all, err := c.runOn(ctx, index, nil, "ls-files", "-z")
+		all, err := c.on(index).List(ctx, "ls-files", "-z")
 		if err != nil {
 			return nil, err
 		}
-		known = nil
-		for path := range strings.SplitSeq(string(all), "\x00") {
-			if wanted[path] {
-				known = append(known, path)
-			}
-		}
+		known = slices.DeleteFunc(all, func(path string) bool { return !wanted[path] })
 		if len(known) == 0 {
 			continue
 		}
-		if _, err := c.runOn(ctx, index, pathList(known), "update-index", flag, "-z", "--stdin"); err != nil {
+		if _, err := c.on(index).Output(ctx, pathList(known), "update-index", flag, "-z", "--stdin"); err != nil {
 			return nil, err
 		}
 	}
@@ -212,7 +194,7 @@ func (c *Camera) Return(ctx context.Context, to Head) error {
 		steps = [][]string{{"update-ref", "refs/heads/" + to.Branch, to.Commit}, {"symbolic-ref", "HEAD", "refs/heads/" + to.Branch}}
 	}
 	for _, args := range append(steps, []string{"reset", "--quiet"}) {
-		if _, err := c.runOn(ctx, filepath.Join(c.repo.Dir, "index"), nil, args...); err != nil {
+		if _, err := c.on(filepath.Join(c.repo.Dir, "index")).Run(ctx, args...); err != nil {
 			return err
 		}
 	}

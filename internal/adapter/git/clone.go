@@ -63,7 +63,7 @@ func update(ctx context.Context, dir, commit string) (*Repo, error) {
 }
 
 func (r *Repo) dropOutwardLinks(ctx context.Context) error {
-	listed, err := r.Run(ctx, "ls-files", "--stage", "-z")
+	listed, err := Runner{Repo: r}.List(ctx, "ls-files", "--stage", "-z")
 	if err != nil {
 		return err
 	}
@@ -73,8 +73,8 @@ func (r *Repo) dropOutwardLinks(ctx context.Context) error {
 	}
 	defer root.Close()
 	var outward []string
-	for entry := range strings.SplitSeq(listed, "\x00") {
-		if _, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, "120000 ") {
+	for _, entry := range listed {
+		if _, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, linkMode) {
 			if _, err := root.Stat(path); err != nil {
 				outward = append(outward, path)
 			}

@@ -62,9 +62,9 @@ func (r *Repo) Store(ctx context.Context, c Commit) (string, error) {
 		return "", fmt.Errorf("make a scratch index: %w", err)
 	}
 	defer os.RemoveAll(scratch)
-	p := plumbing{ctx: ctx, repo: r, dir: c.Dir, env: []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}}
+	p := plumbing{ctx: ctx, Runner: Runner{Repo: r, Dir: c.Dir, Env: []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}}}
 	if _, err := r.Run(ctx, "var", "GIT_COMMITTER_IDENT"); err != nil {
-		p.env = append(p.env, "GIT_AUTHOR_NAME="+c.Author, "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME="+c.Author, "GIT_COMMITTER_EMAIL=")
+		p.Env = append(p.Env, "GIT_AUTHOR_NAME="+c.Author, "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME="+c.Author, "GIT_COMMITTER_EMAIL=")
 	}
 	inside := filepath.ToSlash(c.Dir[len(r.Root):]) + "/"
 	p.run(nil, "read-tree", c.Parent)
@@ -96,23 +96,16 @@ func (r *Repo) Advance(ctx context.Context, c Commit, id string) error {
 
 // plumbing runs git several times, and does nothing more after the first error.
 type plumbing struct {
-	ctx  context.Context
-	repo *Repo
-	dir  string
-	env  []string
-	err  error
+	Runner
+	ctx context.Context
+	err error
 }
 
 func (p *plumbing) run(stdin []byte, args ...string) string {
 	if p.err != nil {
 		return ""
 	}
-	var stderr bytes.Buffer
-	cmd := p.repo.Command(p.ctx, args...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = p.dir, append(cmd.Env, p.env...), bytes.NewReader(stdin), &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		p.err = fault.Unavailable.Errorf("git %s: %s (%w)", args[0], bytes.TrimSpace(stderr.Bytes()), err)
-	}
-	return strings.TrimSpace(string(out))
+	var out []byte
+	out, p.err = p.Output(p.ctx, stdin, args...)
+	return string(bytes.TrimSpace(out))
 }

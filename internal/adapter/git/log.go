@@ -4,8 +4,6 @@ import (
 	"context"
 	"strconv"
 	"strings"
-
-	"abumi/internal/base/fault"
 )
 
 // LogEntry is what one commit said and changed. A move is a path in Removed and another in Added.
@@ -26,15 +24,9 @@ func (p Past) Commits(ctx context.Context, ids []string) ([]LogEntry, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	cmd := p.Repo.Command(ctx, "diff-tree", "--stdin", "--always", "--root", "-r", "-z", "--relative", "--no-renames", "--name-status",
-		"--encoding=UTF-8", "--format=%H%x00%s%x00%b")
-	cmd.Dir, cmd.Env = p.Dir, append(cmd.Env, "GIT_NO_LAZY_FETCH=1")
-	cmd.Stdin = strings.NewReader(strings.Join(ids, "\n") + "\n")
-	out, err := cmd.Output()
-	if err != nil {
-		return nil, fault.Unavailable.Errorf("git diff-tree: %w", err)
-	}
-	return parseCommits(string(out)), nil
+	out, err := Runner{Repo: p.Repo, Dir: p.Dir, Env: []string{"GIT_NO_LAZY_FETCH=1"}}.Output(ctx, []byte(strings.Join(ids, "\n")+"\n"),
+		"diff-tree", "--stdin", "--always", "--root", "-r", "-z", "--relative", "--no-renames", "--name-status", "--encoding=UTF-8", "--format=%H%x00%s%x00%b")
+	return parseCommits(string(out)), err
 }
 
 // parseCommits reads fields that end in NUL: an id, a subject and a body, then a letter and a path for each file.

@@ -15,33 +15,27 @@ type Past struct {
 	Dir  string // absolute
 }
 
-func (p Past) run(ctx context.Context, args ...string) (string, error) {
-	return p.Repo.Run(ctx, append([]string{"-C", p.Dir, "--literal-pathspecs"}, args...)...)
-}
-
-func (p Past) paths(ctx context.Context, args ...string) ([]string, error) {
-	out, err := p.run(ctx, args...)
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+func (p Past) git() Runner {
+	return Runner{Repo: p.Repo, Dir: p.Dir, Options: []string{"--literal-pathspecs"}}
 }
 
 // Shared returns the last commit that HEAD has in common with another. If this clone
 // lacks that one, it returns the last that HEAD had at the given time, which may be none.
 func (p Past) Shared(ctx context.Context, commit string, at time.Time) (string, error) {
-	if shared, err := p.run(ctx, "merge-base", "--end-of-options", commit, "HEAD"); err == nil {
+	if shared, err := p.git().Run(ctx, "merge-base", "--end-of-options", commit, "HEAD"); err == nil {
 		return shared, nil
 	}
-	return p.run(ctx, "rev-list", "-1", "--first-parent", "--before="+at.Format(time.RFC3339), "HEAD")
+	return p.git().Run(ctx, "rev-list", "-1", "--first-parent", "--before="+at.Format(time.RFC3339), "HEAD")
 }
 
 // Files lists the files of a commit.
 func (p Past) Files(ctx context.Context, commit string) ([]string, error) {
-	return p.paths(ctx, "ls-tree", "-r", "-z", "--name-only", "--end-of-options", commit)
+	return p.git().List(ctx, "ls-tree", "-r", "-z", "--name-only", "--end-of-options", commit)
 }
 
 // Read returns a file as a commit has it.
 func (p Past) Read(ctx context.Context, commit, path string) ([]byte, error) {
-	content, err := p.run(ctx, "cat-file", "blob", "--end-of-options", commit+":./"+path)
-	return []byte(content), err
+	return p.git().Output(ctx, nil, "cat-file", "blob", "--end-of-options", commit+":./"+path)
 }
 
 // ChangedBetween lists the files in which two commits differ.
@@ -50,7 +44,7 @@ func (p Past) ChangedBetween(ctx context.Context, from, to string) ([]string, er
 }
 
 func (p Past) changed(ctx context.Context, sides string) ([]string, error) {
-	return p.paths(ctx, "diff", "--name-only", "-z", "--relative", "--no-renames", "--ignore-submodules", "--end-of-options", sides, "--")
+	return p.git().List(ctx, "diff", "--name-only", "-z", "--relative", "--no-renames", "--ignore-submodules", "--end-of-options", sides, "--")
 }
 
 // ChangedSince lists the files in which the work tree differs from a commit, new ones included.
@@ -59,7 +53,7 @@ func (p Past) ChangedSince(ctx context.Context, commit string) ([]string, error)
 	if err != nil {
 		return nil, err
 	}
-	added, err := p.paths(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	added, err := p.git().List(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	return append(changed, added...), err
 }
 
@@ -69,7 +63,7 @@ func (p Past) Touched(ctx context.Context, base, path, word string) (bool, error
 	if word != "" {
 		args = append(args, "-G"+regexp.QuoteMeta(word))
 	}
-	found, err := p.run(ctx, append(args, "--end-of-options", base+"..HEAD", "--", path)...)
+	found, err := p.git().Run(ctx, append(args, "--end-of-options", base+"..HEAD", "--", path)...)
 	return found != "", err
 }
 
@@ -78,7 +72,7 @@ func (p Past) AddedLines(ctx context.Context, base string, paths []string) ([]st
 	const mostCommits = 500
 	args := []string{"log", fmt.Sprint("-", mostCommits), "--patch", "--unified=0", "--format=", "--no-show-signature",
 		"--no-color", "--no-ext-diff", "--no-textconv", "--end-of-options", base + "..HEAD", "--"}
-	patches, err := p.run(ctx, slices.Concat(args, paths)...)
+	patches, err := p.git().Run(ctx, slices.Concat(args, paths)...)
 	var lines []string
 	for line := range strings.Lines(patches) {
 		if added, ok := strings.CutPrefix(line, "+"); ok {

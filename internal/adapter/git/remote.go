@@ -79,8 +79,8 @@ func (r *Repo) talk(ctx context.Context, remote Remote, patience time.Duration, 
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	var stderr bytes.Buffer
-	cmd := r.Command(limited, args...)
-	cmd.Env, cmd.Stderr, cmd.WaitDelay = append(cmd.Env, remote.environment()...), &stderr, time.Second
+	cmd := Runner{Repo: r, Env: remote.environment()}.command(limited, args...)
+	cmd.Stderr, cmd.WaitDelay = &stderr, time.Second
 	out, err := cmd.Output()
 	switch {
 	case err == nil:

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strings"
 
+	"abumi/internal/adapter/git"
 	"abumi/internal/base/ospath"
 )
 
@@ -35,7 +36,7 @@ func (s Site) committed(ctx context.Context, name string) iter.Seq[[]byte] {
 		}
 		commits, _ := s.repo.Run(ctx, "rev-list", "--max-count=50", "HEAD", "--", ":(literal)"+rel)
 		for commit := range strings.FieldsSeq(commits) {
-			content, err := s.repo.Command(ctx, "cat-file", "blob", commit+":"+rel).Output()
+			content, err := git.Runner{Repo: s.repo}.Output(ctx, nil, "cat-file", "blob", commit+":"+rel)
 			if err != nil {
 				content = nil
 			}

@@ -27,7 +27,7 @@ func (g Git) Changed(ctx context.Context, from, to string, pathspecs ...string) 
 	if from == to {
 		return nil, nil
 	}
-	lines, err := g.paths(ctx, diff(from, to, pathspecs, "--numstat", "-z", "--no-renames")...)
+	lines, err := g.git().List(ctx, diff(from, to, pathspecs, "--numstat", "-z", "--no-renames")...)
 	var files []File
 	for _, line := range lines {
 		if fields := strings.SplitN(line, "\t", 3); len(fields) == 3 {
@@ -45,7 +45,7 @@ func (g Git) Patch(ctx context.Context, from, to string, limit int, pathspecs ..
 		return "", false, nil
 	}
 	out := capped{limit: limit}
-	err = g.stream(ctx, nil, &out, diff(from, to, pathspecs, "--patch", "--find-renames")...)
+	err = g.git().Stream(ctx, nil, &out, diff(from, to, pathspecs, "--patch", "--find-renames")...)
 	if out.over {
 		out.data = out.data[:bytes.LastIndexByte(out.data, '\n')+1]
 	}
@@ -64,7 +64,7 @@ func (g Git) Pack(ctx context.Context, tip string, known ...string) ([]byte, err
 		}
 	}
 	out := capped{limit: maxPack}
-	err := g.stream(ctx, revisions, &out, "pack-objects", "--quiet", "--revs", "--stdout")
+	err := g.git().Stream(ctx, revisions, &out, "pack-objects", "--quiet", "--revs", "--stdout")
 	if out.over {
 		return nil, fault.Invalid.Errorf("the commit %.12s adds more than %d MB: take what was generated out of it and ignore it, in %s", tip, maxPack>>20, g.Root)
 	}
@@ -73,7 +73,7 @@ func (g Git) Pack(ctx context.Context, tip string, known ...string) ([]byte, err
 
 // Unpack adds what [Git.Pack] returned.
 func (g Git) Unpack(ctx context.Context, pack []byte) error {
-	return g.stream(ctx, pack, nil, "unpack-objects", "-q")
+	return g.git().Stream(ctx, pack, nil, "unpack-objects", "-q")
 }
 
 // capped keeps the start of what it is given.

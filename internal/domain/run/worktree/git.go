@@ -3,17 +3,14 @@
 package worktree
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"abumi/internal/adapter/git"
-	"abumi/internal/base/fault"
 )
 
 // Git is one worktree. It runs none of the repository's hooks, which an agent could have written.
@@ -33,28 +30,15 @@ func (g Git) As(author string) Git {
 
 func (g Git) with(env ...string) Git { return Git{g.Repo, slices.Concat(g.env, env)} }
 
-func (g Git) stream(ctx context.Context, stdin []byte, stdout io.Writer, args ...string) error {
-	settings := []string{"-c", "core.hooksPath=" + os.DevNull, "-c", "commit.gpgSign=false", "-c", "maintenance.auto=false", "-c", "gc.auto=0", "-c", "rerere.enabled=false"}
-	var stderr bytes.Buffer
-	cmd := g.Command(ctx, append(settings, args...)...)
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(cmd.Env, g.env...), stdout, &stderr
-	if stdin != nil {
-		cmd.Stdin = bytes.NewReader(stdin)
-	}
-	if err := cmd.Run(); err != nil {
-		return fault.Unavailable.Errorf("git %s: %s (%w)", args[0], bytes.TrimSpace(stderr.Bytes()), err)
-	}
-	return nil
+func (g Git) git() git.Runner {
+	return git.Runner{Repo: g.Repo, Env: g.env, Options: []string{
+		"-c", "core.hooksPath=" + os.DevNull, "-c", "commit.gpgSign=false", "-c", "maintenance.auto=false", "-c", "gc.auto=0", "-c", "rerere.enabled=false",
+	}}
 }
 
-// run returns git's output even if it fails.
-func (g Git) run(ctx context.Context, args ...string) (string, error) {
-	var out strings.Builder
-	err := g.stream(ctx, nil, &out, args...)
-	return strings.TrimSuffix(out.String(), "\n"), err
+func (g Git) do(ctx context.Context, args ...string) error {
+	return g.git().Stream(ctx, nil, nil, args...)
 }
-
-func (g Git) do(ctx context.Context, args ...string) error { return g.stream(ctx, nil, nil, args...) }
 
 // asks runs a command whose exit code is its answer.
 func (g Git) asks(ctx context.Context, args ...string) (bool, error) {
@@ -63,12 +47,6 @@ func (g Git) asks(ctx context.Context, args ...string) (bool, error) {
 		return false, nil
 	}
 	return err == nil, err
-}
-
-// paths runs a command that lists paths with -z.
-func (g Git) paths(ctx context.Context, args ...string) ([]string, error) {
-	out, err := g.run(ctx, args...)
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }
 
 // Contains reports whether tip has commit in its history.
@@ -97,11 +75,11 @@ func (g Git) Rewrite(ctx context.Context, parent, from, message string, command 
 	if same, err := g.asks(ctx, "diff-index", "--cached", "--quiet", parent); same || err != nil {
 		return parent, err
 	}
-	tree, err := g.run(ctx, "write-tree")
+	tree, err := g.git().Run(ctx, "write-tree")
 	if err != nil {
 		return "", err
 	}
-	return g.run(ctx, "commit-tree", "-p", parent, "-m", message, tree)
+	return g.git().Run(ctx, "commit-tree", "-p", parent, "-m", message, tree)
 }
 
 // Literally turns paths into pathspecs that match just them. magic is more of git's, such as ",exclude".

@@ -86,13 +86,13 @@ func (g Git) combine(ctx context.Context, o Offer, tip string) (string, error) {
 	if ahead, err := g.Contains(ctx, o.Commit, tip); ahead || err != nil {
 		return o.Commit, err
 	}
-	out, err := g.paths(ctx, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", tip, o.Commit)
+	out, err := g.git().List(ctx, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", tip, o.Commit)
 	if git.SaidNo(err) && len(out) > 0 {
 		return "", fault.Conflict.Errorf("%s has moved on, and conflicts in %s: answer revise, to have the team resolve that", o.Into, text.Some(out[1:], 10))
 	} else if err != nil {
 		return "", fault.Conflict.Errorf("%s has moved on, and %w: use git 2.38 or later, or answer revise, to have the team catch up", o.Into, err)
 	}
-	return g.run(ctx, "commit-tree", "-p", tip, "-p", o.Commit, "-m", o.Message, out[0])
+	return g.git().Run(ctx, "commit-tree", "-p", tip, "-p", o.Commit, "-m", o.Message, out[0])
 }
 
 func (g Git) push(ctx context.Context, o Offer, merged string) error {
@@ -114,7 +114,7 @@ func (g Git) checkoutOf(ctx context.Context, branch string) (string, error) {
 	if branch == "" {
 		return g.Root, nil
 	}
-	out, err := g.run(ctx, "worktree", "list", "--porcelain")
+	out, err := g.git().Run(ctx, "worktree", "list", "--porcelain")
 	dir := ""
 	for line := range strings.SplitSeq(out, "\n") {
 		if path, ok := strings.CutPrefix(line, "worktree "); ok {

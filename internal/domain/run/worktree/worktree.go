@@ -78,7 +78,7 @@ func (g Git) reach(ctx context.Context, branch, commit string) error {
 // Commit commits all that has changed, if anything has, and returns the head.
 func (g Git) Commit(ctx context.Context, message string) (string, error) {
 	merging := exists(filepath.Join(g.Dir, "MERGE_HEAD"))
-	changed, err := g.run(ctx, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty")
+	changed, err := g.git().Run(ctx, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty")
 	if err == nil && (changed != "" || merging) {
 		if err = g.do(ctx, "add", "--all"); err == nil {
 			err = g.do(ctx, "commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--message", message)
@@ -99,7 +99,7 @@ func (g Git) Track(ctx context.Context, dir string, files []string) error {
 	if list == nil {
 		return nil
 	}
-	return g.stream(ctx, list, nil, "update-index", "--add", "--replace", "-z", "--stdin")
+	return g.git().Stream(ctx, list, nil, "update-index", "--add", "--replace", "-z", "--stdin")
 }
 
 // Picture returns the git tree of the files as they are.
@@ -128,7 +128,7 @@ func (g Git) Bring(ctx context.Context, from, commit string) (head string, confl
 	}
 	const message = "Bring in the work of others"
 	if failure := g.do(ctx, "merge", "--quiet", "--ff", "--no-edit", "--no-verify-signatures", "--message", message, commit); failure != nil {
-		if conflicts, err = g.paths(ctx, "diff", "--name-only", "-z", "--diff-filter=U"); len(conflicts) == 0 {
+		if conflicts, err = g.git().List(ctx, "diff", "--name-only", "-z", "--diff-filter=U"); len(conflicts) == 0 {
 			return "", nil, errors.Join(failure, err)
 		}
 	}
