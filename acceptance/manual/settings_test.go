@@ -36,7 +36,7 @@ const variables = `
 | ABUMI_HOOK_WAIT | how long the hook waits for that server |
 | ABUMI_GUARD_BLOCK | critical, high or off: the least severity at which [the guard](guard.md) stops a write |
 | ABUMI_MODEL_DIR | where the embedding model for [search](search.md) is kept |
-| ABUMI_EMBED_URL, ABUMI_EMBED_MODEL, ABUMI_EMBED_KEY | an embedding endpoint in its place |
+| ABUMI_EMBED_URL, ABUMI_EMBED_MODEL, ABUMI_EMBED_KEY, ABUMI_EMBED_TIMEOUT | an embedding endpoint in its place |
 | ABUMI_LLM_URL, ABUMI_LLM_MODEL, ABUMI_LLM_KEY, ABUMI_LLM_TIMEOUT | [a language model](language-model.md) |
 | ABUMI_TRACE | off keeps no [traces](traces.md) |
 | ABUMI_TRACE_EXPORT | otlp or langfuse. Only then are the OTEL and LANGFUSE variables read |

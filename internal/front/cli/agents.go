@@ -3,10 +3,12 @@ package cli
 import (
 	"fmt"
 	"os"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"abumi/internal/adapter/client/roster"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/checkpoint"
@@ -38,7 +40,7 @@ func hookCommand(app *App) *cobra.Command {
 		Use:   "hook CLIENT",
 		Short: "Judge an event that an agent's client sends on standard input",
 		Long: "Judge an event that an agent's client sends on standard input, and answer in its format.\n" +
-			"CLIENT is claude, codex, gemini, cursor, copilot or opencode. `abumi setup` wires this.",
+			"`abumi setup` wires this.\n\nClients: " + strings.Join(roster.Names(), ", "),
 		Example: "  abumi hook claude < event.json",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {

@@ -75,7 +75,7 @@ func (a *App) Main(args []string) int {
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	} else if !started {
-		err = fault.Invalid.Errorf("%w\nRun `%s --help` to see how it is used", err, cmd.CommandPath())
+		err = wrongUse(cmd, err)
 	}
 	fmt.Fprintln(a.Stderr, describe(err))
 	return fault.KindOf(err).ExitCode()

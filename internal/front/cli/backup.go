@@ -71,6 +71,9 @@ func (a *App) besideDir(path string) string {
 
 // checkReplaceable lets a backup take the place of an earlier one or an empty file, and of nothing else.
 func checkReplaceable(path string) error {
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fault.Invalid.Errorf("%w: make that folder, or name another file", err)
+	}
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && (info.Size() == 0 || isBackup(path)) {
 		return nil

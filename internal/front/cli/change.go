@@ -92,6 +92,8 @@ func driftCommand(app *App) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			var outcome drift.Outcome
 			switch {
+			case least < 0 || least > 100:
+				err = fault.Invalid.Errorf("--fail-under cannot be %d: a score is from 0 to 100", least)
 			case propose:
 				outcome, err = run(cmd.Context(), app, op.ProposeDrift, ask)
 			case ask != drift.Ask{}:

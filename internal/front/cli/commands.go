@@ -3,8 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"abumi/internal/base/diag"
-	"abumi/internal/base/fault"
 	"abumi/internal/base/version"
 )
 
@@ -39,7 +37,6 @@ func rootCommand(app *App, started func()) *cobra.Command {
 		for _, build := range commands {
 			cmd := build(app)
 			cmd.GroupID = title
-			refuseUnknownSubcommands(cmd)
 			root.AddCommand(cmd)
 		}
 	}
@@ -54,24 +51,8 @@ func rootCommand(app *App, started func()) *cobra.Command {
 	group("Keep the data", backupCommand, restoreCommand, storeCommand)
 	group("For agents", mcpCommand, hookCommand, callCommand)
 	root.AddCommand(versionCommand(app))
+	mendHelp(root)
 	return root
-}
-
-// refuseUnknownSubcommands makes a slip such as `change aprove` an error, where cobra would print help and succeed.
-func refuseUnknownSubcommands(cmd *cobra.Command) {
-	if cmd.Runnable() {
-		return
-	}
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return cmd.Help()
-		}
-		var known []string
-		for _, sub := range cmd.Commands() {
-			known = append(known, sub.Name())
-		}
-		return fault.Invalid.Errorf("%s has no command %q: %s", cmd.Name(), args[0], diag.Suggest(args[0], known))
-	}
 }
 
 func versionCommand(app *App) *cobra.Command {

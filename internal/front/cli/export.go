@@ -3,10 +3,12 @@ package cli
 import (
 	"context"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
 	"abumi/internal/domain/diagram"
 	"abumi/internal/domain/interchange"
@@ -16,19 +18,24 @@ import (
 func exportCommand(app *App) *cobra.Command {
 	var format, element string
 	var page int
-	formats := strings.Join(append(interchange.Formats(), "svg"), ", ")
+	known := append(interchange.Formats(), "svg")
+	formats := strings.Join(known, ", ")
 	cmd := &cobra.Command{
 		Use:     "export --format FORMAT",
 		Short:   "Print the model as Structurizr DSL, a Mermaid chart, an SVG picture, JSON or context for agents",
 		Example: "  abumi export --format structurizr > workspace.dsl\n  abumi export --format mermaid --element shop.gateway\n  abumi export --format svg --element shop > shop.svg\n  abumi export --format context > abumi.txt",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if format == "" && app.JSON {
+			switch format = strings.ToLower(format); {
+			case format == "" && app.JSON:
 				format = "json"
-			} else if format == "" {
+			case format == "":
 				return fault.Invalid.Errorf("give --format with one of %s", formats)
-			}
-			if strings.EqualFold(format, "svg") {
+			case !slices.Contains(known, format):
+				return fault.Invalid.Errorf("%q is not a format: %s", format, diag.Suggest(format, known))
+			case page < 1:
+				return fault.Invalid.Errorf("--page cannot be %d: the first is 1", page)
+			case format == "svg":
 				return exportPicture(cmd.Context(), app, diagram.Request{Inside: element, Page: page - 1})
 			}
 			p, err := app.Project()

@@ -33,15 +33,18 @@ func TestTheReferenceListsEveryCommand(t *testing.T) {
 	var page strings.Builder
 	root := newRoot()
 	fmt.Fprintf(&page, "# Commands\n\n<!-- Generated from the command tree by `make golden`. -->\n\nExit codes: 0 done, 1 error-level findings or a failure, "+
-		"2 wrong use or an unreadable record, 3 a run waits for a person. `abumi completion SHELL` prints completions. Every command takes:\n\n```\n%s```\n", root.PersistentFlags().FlagUsages())
+		"2 wrong use or an unreadable record, 3 a run waits for a person. Every command takes:\n\n```\n%s```\n", plainSwitches(root.PersistentFlags()).FlagUsages())
 	page.WriteString(example(root))
 	walk(root, func(cmd *cobra.Command) {
+		if cmd.Parent().Name() == "completion" {
+			return
+		}
 		level := "###"
 		if cmd.Parent() == root {
 			level = "##"
 		}
 		fmt.Fprintf(&page, "\n%s `%s %s`\n\n%s.\n%s", level, cmd.Parent().CommandPath(), cmd.Use, cmd.Short, example(cmd))
-		if flags := cmd.LocalFlags().FlagUsages(); flags != "" {
+		if flags := plainSwitches(cmd.LocalFlags()).FlagUsages(); flags != "" {
 			fmt.Fprintf(&page, "\n```\n%s```\n", flags)
 		}
 	})

@@ -13,6 +13,7 @@ func TestTheGuardKnowsEveryCommandThatIsAPersons(t *testing.T) {
 	open := []string{
 		"list", "show", "confirm", "map", "reindex", "review", "support", "sync", "pull", "status",
 		"explain", "check", "follow", "questions", "diff", "retro", "export", "adr new", "phase context",
+		"bash", "fish", "powershell", "zsh",
 	}
 	for _, group := range rootCommand(&App{}, func() {}).Commands() {
 		for _, command := range group.Commands() {

@@ -3,6 +3,7 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -48,7 +49,7 @@ func Play(ctx context.Context, executable string, out io.Writer) error {
 	s.story(ctx)
 	s.scene("To see it in the console: abumi demo --open")
 	s.scene("To do this on your own repository: abumi init --setup")
-	return s.err
+	return cmp.Or(ctx.Err(), s.err) // an interrupt also ends the processes, whose errors then say nothing
 }
 
 // story plays the loop, and returns the agent that is still at work with the id of its session.
