@@ -37,7 +37,7 @@ type App struct {
 	JSON bool   // --json
 
 	progress *progress
-	typed    *bufio.Reader // of Stdin, once a question has been asked
+	typed    *bufio.Scanner // of Stdin, once a question has been asked
 }
 
 // exitCode ends a command that has already said all there is to say.

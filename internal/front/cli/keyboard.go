@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
 )
 
@@ -25,15 +26,17 @@ func isTerminal(stream any) bool {
 // attended reports whether a person is there to see a question and answer it.
 func (a *App) attended() bool { return !a.JSON && isTerminal(a.Stdin) && isTerminal(a.Stderr) }
 
-// ask returns the line that answers a prompt, or "" past the end of input. It fails only if ctx ends first.
+// ask returns the line that answers a prompt, or "" past the end of input.
 func (a *App) ask(ctx context.Context, prompt string) (string, error) {
 	if a.typed == nil {
-		a.typed = bufio.NewReader(a.Stdin)
+		a.typed = bufio.NewScanner(a.Stdin)
 	}
 	fmt.Fprint(a.Stderr, prompt)
-	return await(ctx, func() string {
-		line, _ := a.typed.ReadString('\n')
-		return strings.TrimSpace(line)
+	return await(ctx, func() (string, error) {
+		if !a.typed.Scan() && a.typed.Err() != nil {
+			return "", fault.Invalid.Errorf("read the answer: %w: give one line of at most 64 KB", a.typed.Err())
+		}
+		return strings.TrimSpace(a.typed.Text()), nil
 	})
 }
 
@@ -58,10 +61,8 @@ func (a *App) askSecret(ctx context.Context, prompt string) (string, error) {
 	defer func() { _ = term.Restore(fd, state) }() // after an interrupt, the echo is still off
 	fmt.Fprint(a.Stderr, prompt)
 	defer fmt.Fprintln(a.Stderr)
-	return await(ctx, func() string {
-		secret, _ := term.ReadPassword(fd) // what was not read is no key, which the caller says
-		return string(secret)
-	})
+	secret, err := await(ctx, func() ([]byte, error) { return term.ReadPassword(fd) })
+	return string(secret), err
 }
 
 // readInput returns standard input, up to limit bytes.
@@ -69,28 +70,26 @@ func (a *App) readInput(ctx context.Context, limit int64) ([]byte, error) {
 	if isTerminal(a.Stdin) {
 		a.Say("Reading what you type, up to Ctrl-D.")
 	}
-	var data []byte
-	failure, err := await(ctx, func() (err error) {
-		data, err = io.ReadAll(io.LimitReader(a.Stdin, limit))
-		return err
-	})
-	switch {
-	case err != nil:
-		return nil, err
-	case failure != nil:
-		return nil, fmt.Errorf("read standard input: %w", failure)
+	data, err := await(ctx, func() ([]byte, error) { return io.ReadAll(io.LimitReader(a.Stdin, limit)) })
+	if err != nil {
+		return nil, fmt.Errorf("read standard input: %w", err)
 	}
 	return data, nil
 }
 
 // await lets an interrupt end the wait for a read, which cannot itself be cancelled.
-func await[T any](ctx context.Context, read func() T) (value T, err error) {
-	done := make(chan T, 1)
-	go func() { done <- read() }()
+func await[T any](ctx context.Context, read func() (T, error)) (T, error) {
+	var value, none T
+	failed := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = read()
+		failed <- err
+	}()
 	select {
-	case value = <-done:
-		return value, nil
+	case err := <-failed:
+		return value, err
 	case <-ctx.Done():
-		return value, ctx.Err()
+		return none, ctx.Err()
 	}
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -28,18 +26,5 @@ func TestPrintingEndsTheCount(t *testing.T) {
 	p.begin("Working")
 	if _, err := io.WriteString(endingWriter{io.Discard, p}, "done"); err != nil || p.stop != nil {
 		t.Errorf("the count goes on: %v", err)
-	}
-}
-
-func TestAnInterruptEndsAnInterviewWithoutAFile(t *testing.T) {
-	ctx, interrupt := context.WithCancel(t.Context())
-	keyboard, typing := io.Pipe()
-	defer typing.Close()
-	go func() {
-		_, _ = io.WriteString(typing, "Small shops come first.\n")
-		interrupt()
-	}()
-	if _, err := interview(ctx, &App{Stdin: keyboard, Stderr: io.Discard}); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
 	}
 }

@@ -64,27 +64,27 @@ func teamNewCommand(app *App) *cobra.Command {
 
 // interview asks on standard error and reads a line for each answer. Past the end of input, each is the usual one.
 func interview(ctx context.Context, app *App) ([]byte, error) {
+	var failure error // after which the rest is neither asked nor kept
 	file, err := teams.Interview(teams.Person{
 		Tell: func(heading string) {
-			if ctx.Err() == nil {
+			if failure == nil {
 				app.Say("\n%s", heading)
 			}
 		},
-		Ask: func(question, usual string) string {
-			if ctx.Err() != nil {
+		Ask: func(question, usual string) (answer string) {
+			if failure != nil {
 				return ""
 			}
 			if usual != "" {
 				question += " [" + usual + "]"
 			}
-			answer, _ := app.ask(ctx, "  "+question+"\n  > ") // an interrupt is reported below
-			if !isTerminal(app.Stdin) {
+			if answer, failure = app.ask(ctx, "  "+question+"\n  > "); !isTerminal(app.Stdin) {
 				app.Say("%s", answer)
 			}
 			return answer
 		},
 	})
-	return file, cmp.Or(ctx.Err(), err)
+	return file, cmp.Or(failure, err)
 }
 
 func teamCheckCommand(app *App) *cobra.Command {
