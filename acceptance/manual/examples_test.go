@@ -15,7 +15,7 @@ import (
 // notRun lists the commands that a test cannot run, by how they start.
 func notRun() []string {
 	return []string{
-		"sha256sum", "sudo ", "go install", "make test", "cd acceptance/", "npm ", "go test", // installing, and the tests themselves
+		"sha256sum", "sudo ", "go install", "make ", "cd acceptance/", "npm ", "go test", // installing, and the tests themselves
 		"go run ./bench", "python bench/", // benchmarks, which need their corpora
 		"abumi model pull", "ABUMI_MODEL_DIR=/mnt/models abumi model pull", // 219 MB from the network
 		"claude ", // another maker's program

@@ -1,6 +1,7 @@
 package manual
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,17 +34,29 @@ func pages(t *testing.T) map[string]string {
 
 func TestEveryLinkLeadsSomewhereAndEveryPageIsListed(t *testing.T) {
 	all := pages(t)
-	link, code := regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`), regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
+	link, code := regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`), regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 	for file, content := range all {
 		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(content, ""), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(file), match[1])); err != nil {
+			target := filepath.Join(filepath.Dir(file), cmp.Or(match[1], filepath.Base(file)))
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", file, err)
+			} else if match[2] != "" && !slices.Contains(anchors(all[target]), match[2]) {
+				t.Errorf("%s: %s has no heading for #%s", file, target, match[2])
 			}
 		}
 		if filepath.Dir(file) == repository+"/docs" && !strings.Contains(all[repository+"/README.md"], "(docs/"+filepath.Base(file)) {
 			t.Errorf("the README does not list %s", file)
 		}
 	}
+}
+
+// anchors returns the names that GitHub gives a page's headings.
+func anchors(markdown string) (names []string) {
+	punctuation := regexp.MustCompile(`[^\pL\pN _-]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(markdown, -1) {
+		names = append(names, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
+	}
+	return names
 }
 
 // The examples of rules run in their own package, and those for CI services are not abumi's files.
@@ -65,8 +78,8 @@ func TestEveryYAMLExampleFitsOneOfTheSchemas(t *testing.T) {
 		}
 		for _, match := range block.FindAllStringSubmatch(content, -1) {
 			var example any
-			if strings.HasPrefix(match[1], "---") || strings.HasPrefix(match[1], "# GitHub Actions") {
-				continue // an ADR's front matter, or a workflow
+			if strings.HasPrefix(match[1], "---") {
+				continue // an ADR's front matter
 			}
 			if err := yaml.Unmarshal([]byte(match[1]), &example); err != nil {
 				t.Errorf("%s: %v", file, err)
