@@ -23,12 +23,14 @@ func Disk(root string) Tree {
 	d := &disk{}
 	d.top = sync.OnceValue(func() *folder { return &folder{disk: d, path: ".", real: realPath(root)} })
 	d.walked = sync.OnceValue(d.walk)
+	d.tracked = sync.OnceValue(func() []string { return readTracked(d.top().real) })
 	return d
 }
 
 type disk struct {
-	top    func() *folder
-	walked func() *walker
+	top     func() *folder
+	walked  func() *walker
+	tracked func() []string
 	// visited has the folders of a finished walk by path, so none that is ignored.
 	visited atomic.Pointer[map[string]*folder]
 	decode  Decoder // may be nil

@@ -98,14 +98,19 @@ func repositoryOf(dir string) (string, bool) {
 	}
 }
 
-// commonDir returns the git folder that the worktree at top shares with the others of its repository.
-func commonDir(top string) string {
+// gitDir returns the git folder of the worktree at top.
+func gitDir(top string) string {
 	dir := filepath.Join(top, ".git")
 	if to, ok := strings.CutPrefix(readSmall(dir), "gitdir:"); ok {
-		dir = follow(top, to)
-		return follow(dir, readSmall(filepath.Join(dir, "commondir")))
+		return follow(top, to)
 	}
 	return dir
+}
+
+// commonDir returns the git folder that the worktree at top shares with the others of its repository.
+func commonDir(top string) string {
+	dir := gitDir(top)
+	return follow(dir, readSmall(filepath.Join(dir, "commondir")))
 }
 
 func follow(from, to string) string {

@@ -27,7 +27,9 @@ func (d *disk) walk() *walker {
 		panic(w.failure.Load())
 	}
 	d.visited.Store(&w.visited)
-	slices.Sort(w.files)
+	if slices.Sort(w.files); w.matched.Load() {
+		w.files = d.withTracked(w.files)
+	}
 	slices.SortFunc(w.unlisted, func(a, b *folder) int { return strings.Compare(a.path, b.path) })
 	return w
 }
@@ -37,6 +39,7 @@ type walker struct {
 	spare   chan struct{}
 	running sync.WaitGroup
 	failure atomic.Value // a panic on another goroutine, which must come out where the hook can recover from it
+	matched atomic.Bool  // a pattern has left something out
 
 	mu       sync.Mutex
 	files    []string
@@ -51,13 +54,16 @@ func (w *walker) visit(f *folder) {
 	ignores := f.rules()
 	files := make([]string, 0, len(f.entries))
 	for i, e := range f.entries {
-		switch sub := f.subs[i]; {
-		case neverOurs(e.Name):
+		sub := f.subs[i]
+		if neverOurs(e.Name) || sub != nil && sub.linked {
+			continue
+		}
+		switch p := Join(f.path, e.Name); {
+		case ignores.match(p, sub != nil):
+			w.matched.Store(true)
 		case sub == nil:
-			if p := Join(f.path, e.Name); !ignores.match(p, false) {
-				files = append(files, p)
-			}
-		case !sub.linked && !ignores.match(sub.path, true):
+			files = append(files, p)
+		default:
 			w.descend(sub)
 		}
 	}
@@ -93,7 +99,10 @@ func (f *folder) foreign() bool {
 	return f.parent != nil && (f.has(".git") || f.has("pyvenv.cfg") || f.has("conda-meta"))
 }
 
-func (d *disk) Ignored(p string) bool {
+func (d *disk) Ignored(p string) bool { return d.leavesOut(p, true) && !d.tracks(p) }
+
+// leavesOut reports whether a walk passes over p: for where it lies or, if they count, by git's patterns.
+func (d *disk) leavesOut(p string, patterns bool) bool {
 	if p == "." {
 		return false
 	}
@@ -105,7 +114,7 @@ func (d *disk) Ignored(p string) bool {
 	for name := range strings.SplitSeq(p[end+1:], "/") {
 		end += 1 + len(name)
 		f = f.sub(name)
-		if neverOurs(name) || ignores.match(p[:end], f != nil || end < len(p)) {
+		if neverOurs(name) || patterns && ignores.match(p[:end], f != nil || end < len(p)) {
 			return true
 		}
 		if f != nil {

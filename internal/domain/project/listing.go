@@ -14,7 +14,7 @@ type Listing struct {
 	Digest string   // equal for equal lists
 }
 
-// Listing returns the project's files. It walks the tree only if a folder or an ignore file has changed.
+// Listing returns the project's files. It walks the tree only if a folder, an ignore file or git's index has changed.
 func (p *Project) Listing() (Listing, error) {
 	return Derive(p, "listing", "", func(t tree.Tree) (Listing, error) {
 		w := t.(*witness)
@@ -25,6 +25,7 @@ func (p *Project) Listing() (Listing, error) {
 		w.noteFolders(".")
 		if p.Git != nil {
 			w.note(filepath.Join(p.Git.CommonDir, "info", "exclude"))
+			w.note(tree.IndexFile(p.Tree))
 			for dir := p.Root; len(dir) > len(p.Git.Root); dir = filepath.Dir(dir) {
 				w.note(filepath.Join(filepath.Dir(dir), ".gitignore"))
 			}
