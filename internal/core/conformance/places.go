@@ -61,7 +61,7 @@ func (e *engine) outside(f *graph.File, edge *scan.Edge, name string) *place {
 	key := [3]string{f.Language.Name, edge.External, name}
 	p := e.packages[key]
 	if p == nil {
-		p = e.newPlace(rule.Node{Package: strings.TrimSuffix(edge.External+"."+name, "."), Language: f.Language.Name})
+		p = e.newPlace(rule.Node{Package: strings.TrimSuffix(edge.External+"."+name, "."), Language: f.Language})
 		e.packages[key] = p
 	}
 	return p

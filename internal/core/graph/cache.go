@@ -2,13 +2,9 @@ package graph
 
 import (
 	"encoding/binary"
-	"fmt"
 	"hash/crc32"
 	"os"
 	"path/filepath"
-	"runtime/debug"
-	"sync"
-	"time"
 	"unsafe"
 
 	"abumi/internal/base/cachefile"
@@ -33,37 +29,7 @@ type entry struct {
 	body  string
 }
 
-// settledBy guards against the racy case: file systems tell time in ticks, so a
-// file can be written again within the tick of its stamp, and keep that stamp.
-// start must be earlier than any read.
-func settledBy(start time.Time) func(tree.Stamp) bool {
-	apart := func(nanos int64) bool {
-		tick := 50 * time.Millisecond
-		if nanos%int64(time.Second) == 0 {
-			tick = 3 * time.Second // whole seconds, or on FAT two
-		}
-		return start.Sub(time.Unix(0, nanos)) > tick
-	}
-	// A time of writing that a program has set far ahead says nothing of when the file was written.
-	horizon := start.Add(time.Hour).UnixNano()
-	return func(s tree.Stamp) bool { return apart(s.Changed) && (apart(s.Modified) || s.Modified > horizon) }
-}
-
-// identity tells this build from any other, whose lexers may read differently. It is "" if unknown.
-var identity = sync.OnceValue(func() string {
-	// On Linux this is the running program, even after an upgrade has replaced its file.
-	stamp := tree.StatFile("/proc/self/exe")
-	if file, err := os.Executable(); err == nil && stamp == (tree.Stamp{}) {
-		stamp = tree.StatFile(file)
-	}
-	build, ok := debug.ReadBuildInfo()
-	if !ok || stamp == (tree.Stamp{}) {
-		return ""
-	}
-	return fmt.Sprint(build.Main.Version, stamp)
-})
-
-func (c cache) usable() bool { return c.dir != "" && identity() != "" }
+func (c cache) usable() bool { return c.dir != "" && Build() != "" }
 
 func (c cache) file(l *scan.Language) string { return filepath.Join(c.dir, "imports-"+l.Name) }
 
@@ -79,7 +45,7 @@ func (c cache) load(l *scan.Language, sources []*source) []entry {
 		return entries
 	}
 	d := decoder{rest: unsafe.String(unsafe.SliceData(data), n)} // nothing writes to data again
-	if d.string() != identity() {
+	if d.string() != Build() {
 		return entries
 	}
 	for i := 0; d.rest != ""; {
@@ -105,7 +71,7 @@ func (c cache) save(l *scan.Language, sources []*source, entries []entry) {
 	if !news || !c.usable() {
 		return
 	}
-	out := appendString(make([]byte, 0, room), identity())
+	out := appendString(make([]byte, 0, room), Build())
 	var body []byte
 	for i, s := range sources {
 		if e := entries[i]; e.body != "" {

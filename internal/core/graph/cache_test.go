@@ -172,7 +172,7 @@ func TestDamagedCacheCountsAsEmpty(t *testing.T) {
 	}
 
 	otherBuild := whole[:len(whole)-crc32.Size]
-	otherBuild[len(identity())] ^= 1
+	otherBuild[len(Build())] ^= 1
 	must(t, os.WriteFile(file, binary.LittleEndian.AppendUint32(otherBuild, crc32.ChecksumIEEE(otherBuild)), 0o600))
 	if w.stored() != 0 {
 		t.Error("another build's cache was used")
@@ -213,7 +213,7 @@ func TestFileWrittenWithinATickIsNotSettled(t *testing.T) {
 		{Modified: ago(-48 * time.Hour), Changed: ago(time.Second)}: true,
 		{Modified: second, Changed: second}:                         false,
 	} {
-		if settledBy(start)(stamp) != want {
+		if Settled(start)(stamp) != want {
 			t.Errorf("%+v: got %v", stamp, !want)
 		}
 	}

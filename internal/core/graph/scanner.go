@@ -39,7 +39,7 @@ type group struct {
 // NewScanner does no work until it is asked something. cacheDir is a folder that
 // belongs to this worktree, made if need be; with "" nothing is cached.
 func NewScanner(t tree.Tree, cacheDir string) *Scanner {
-	s := &Scanner{tree: t, cache: cache{dir: cacheDir, settled: settledBy(time.Now())}, groups: map[*scan.Language]*group{}}
+	s := &Scanner{tree: t, cache: cache{dir: cacheDir, settled: Settled(time.Now())}, groups: map[*scan.Language]*group{}}
 	for _, l := range Languages() {
 		s.groups[l] = &group{resolver: sync.OnceValue(func() scan.Resolver { return l.NewResolver(project{t, s}) })}
 	}

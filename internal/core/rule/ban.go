@@ -48,7 +48,7 @@ func (b *ban) Explain(_, to *Node) Breach {
 
 func (b *ban) JudgeManifest(m graph.Manifest) (breaches []Breach) {
 	for _, d := range m.Dependencies {
-		n := &Node{Package: d.Name, Language: m.Language.Name, Declared: true}
+		n := &Node{Package: d.Name, Language: m.Language, Declared: true}
 		if (b.dev || !d.Dev) && b.packages.Has(n) {
 			breach := b.Explain(nil, n)
 			breach.Line, breach.Subject, breach.Fix = d.Line, d.Name, "remove the dependency, and "+breach.Fix

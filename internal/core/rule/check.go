@@ -68,7 +68,7 @@ type Node struct {
 	Folder   string         // the folder, where that is what is imported and Path only stands for it
 	Element  *model.Element // the owner of Path; may be nil
 	Package  string         // the outside package
-	Language string         // the language in which Package is spelled
+	Language *scan.Language // the language in which Package is spelled
 	Declared bool           // Package is spelled as in a manifest, not as in an import
 }
 

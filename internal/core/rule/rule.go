@@ -146,3 +146,8 @@ func (r *Rule) precedence() int {
 	}
 	return r.Severity.Rank()
 }
+
+// GravestFirst returns a copy of the set in order of severity, and within that as written.
+func (s Set) GravestFirst() Set {
+	return slices.SortedStableFunc(slices.Values(s), func(a, b *Rule) int { return b.Severity.Rank() - a.Severity.Rank() })
+}

@@ -6,8 +6,10 @@ import (
 	"testing"
 
 	"abumi/internal/base/diag"
+	"abumi/internal/core/graph"
 	"abumi/internal/core/model"
 	"abumi/internal/core/rule"
+	"abumi/internal/core/scan"
 	"abumi/internal/core/tree"
 )
 
@@ -129,8 +131,9 @@ func TestPackagesMatchByWholeSegments(t *testing.T) {
 		{"csharp", "Newtonsoft.Json", true, "newtonsoft.json.bson", "Newtonsoft"},
 	} {
 		r, _ := loadOne(t, `ban: "`+c.selector+`"`)
+		language := graph.Languages()[slices.IndexFunc(graph.Languages(), func(l *scan.Language) bool { return l.Name == c.language })]
 		for name, want := range map[string]bool{c.yes: true, c.no: false} {
-			if got := r.Selectors[0].MatchesPackage(&rule.Node{Package: name, Language: c.language, Declared: c.declared}); got != want {
+			if got := r.Selectors[0].MatchesPackage(&rule.Node{Package: name, Language: language, Declared: c.declared}); got != want {
 				t.Errorf("%s: package:%s matches %s: %v", c.language, c.selector, name, got)
 			}
 		}

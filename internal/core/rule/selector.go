@@ -22,7 +22,6 @@ type Selector struct {
 	Barren   bool // it stands for the children of its elements, and they have none
 
 	folder *glob.Glob // Path without the /** at its end, if it has one
-	stem   string     // how every name that Package matches starts, in any language
 }
 
 // selector reads one word. A bad one goes to the mistakes, and gives nil.
@@ -88,7 +87,7 @@ func matchID(pattern []string, id string) bool {
 		case next < len(pattern) && pattern[next] == "**":
 			next++
 			retry, retryID = next, id
-		case next < len(pattern) && wildcard(pattern[next], key):
+		case next < len(pattern) && glob.Segment(pattern[next], key):
 			next, id = next+1, rest
 		case retry >= 0:
 			_, retryID, _ = strings.Cut(retryID, ".")
@@ -98,18 +97,6 @@ func matchID(pattern []string, id string) bool {
 		}
 	}
 	return next == len(pattern) || next == len(pattern)-1 && pattern[next] == "**"
-}
-
-// wildcard matches one segment, in which * stands for any characters.
-func wildcard(pattern, segment string) bool {
-	if pattern == "*" || pattern == segment {
-		return true
-	}
-	if !strings.Contains(pattern, "*") {
-		return false
-	}
-	ok, _ := path.Match(pattern, segment) // a malformed pattern matches nothing
-	return ok
 }
 
 func (c *compiler) selectTag(s *Selector, tag string) {

@@ -6,14 +6,22 @@
 // run, so that no change to another file or a setting can leave an edge stale.
 package scan
 
-import "abumi/internal/core/tree"
+import (
+	"cmp"
+
+	"abumi/internal/core/tree"
+)
 
 // Language is all that abumi knows of one programming language.
 // Its functions take a file as [Text] gives it, accept any bytes without
 // panicking, and neither write to src nor keep a reference to it.
 type Language struct {
 	Name       string   // "go", "typescript", …
+	Title      string   // as its users write it
+	Family     string   // the name of another language whose packages and builds it shares, if any
 	Extensions []string // with the dot, in lower case
+	Unit       Unit
+	Packages   Packages
 
 	// Read gives what a file imports and defines, as far as a half-written one can be read.
 	Read func(path string, src []byte) Facts
@@ -29,6 +37,19 @@ type Language struct {
 	// Manifests are the files in which projects in this language declare themselves.
 	Manifests []ManifestFormat
 }
+
+// Ecosystem is the same for languages that can import each other.
+func (l *Language) Ecosystem() string { return cmp.Or(l.Family, l.Name) }
+
+// Unit is what an import names, and so the smallest part that the code can be divided into.
+type Unit uint8
+
+// The units.
+const (
+	FileUnit   Unit = iota + 1 // each file is a module, as in Python
+	FolderUnit                 // the files of a folder are one package, as in Go
+	ClassUnit                  // a type, in whichever file declares it, as in Java
+)
 
 // Kind says when an import takes effect.
 type Kind string

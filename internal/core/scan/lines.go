@@ -61,6 +61,19 @@ func LineEnd(src []byte, i int) int {
 	return len(src)
 }
 
+// Index returns where s next starts from i on, or len(src).
+func Index(src []byte, i int, s string) int {
+	if i < len(src) {
+		if n := bytes.Index(src[i:], []byte(s)); n >= 0 {
+			return i + n
+		}
+	}
+	return len(src)
+}
+
+// Past returns where s next ends from i on, or len(src).
+func Past(src []byte, i int, s string) int { return min(Index(src, i, s)+len(s), len(src)) }
+
 // IsWordByte reports whether c can be part of a name: a letter, a digit, "_", or anything outside ASCII.
 func IsWordByte(c byte) bool {
 	return (c|0x20)-'a' < 26 || c-'0' < 10 || c == '_' || c >= 0x80

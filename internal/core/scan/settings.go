@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
+	"strings"
 
 	"abumi/internal/core/tree"
 )
@@ -31,4 +33,14 @@ func ReadSettings(p Project, path string, parse func(src []byte) error) (found b
 		p.Flawed(path, err)
 	}
 	return true
+}
+
+// Follow returns the path that a file in dir means by rel, or "" if that lies outside the project.
+func Follow(dir, rel string) string {
+	rel = strings.ReplaceAll(rel, `\`, "/")
+	joined := path.Join(dir, rel)
+	if path.IsAbs(rel) || strings.Contains(rel, ":") || joined == ".." || strings.HasPrefix(joined, "../") {
+		return ""
+	}
+	return joined
 }

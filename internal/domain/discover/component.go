@@ -7,6 +7,7 @@ import (
 
 	"abumi/internal/base/lists"
 	"abumi/internal/core/model"
+	"abumi/internal/core/scan"
 )
 
 // What keeps a model readable. Sizes are in files of code.
@@ -81,7 +82,7 @@ func isCatalogue(parts []*box) bool {
 
 // isSliver reports whether a part is a folder for one class, where classes are the unit of code.
 func isSliver(part *box) bool {
-	return part.weight == 1 && len(part.folders) == 1 && slices.Contains([]string{"java", "csharp"}, ecosystemOf(part.folders[0].all()))
+	return part.weight == 1 && len(part.folders) == 1 && unitOf(part.folders[0].all()) == scan.ClassUnit
 }
 
 // adopt makes the largest of the parts the box's components. The code of the others stays its own.

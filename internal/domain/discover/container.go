@@ -127,7 +127,7 @@ func (s *survey) startsGoProgram(f *folder) bool {
 func (s *survey) strangers(found []*box) []*box {
 	home := ecosystemOf(s.root.all())
 	if m := s.root.manifest(); m != nil {
-		home = ecosystem(m.Language.Name)
+		home = m.Language.Ecosystem()
 	}
 	for _, child := range s.root.own() {
 		if child.weight > 0 && ecosystemOf(child.all()) != home {

@@ -9,6 +9,7 @@ import (
 	"abumi/internal/base/glob"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/model"
+	"abumi/internal/core/scan"
 	"abumi/internal/core/tree"
 )
 
@@ -28,7 +29,7 @@ func (c *contents) gather(f *folder, top bool) {
 	}
 	for _, file := range f.files {
 		script := top && len(children) == 1 && isModule(file) && children[0].weight > 2*len(f.files)
-		if counts(file) && !script && !isSetting(file.Path) && (!isFacade(file.Path) || file.Language.Name == "go") {
+		if counts(file) && !script && !isSetting(file.Path) && (!isFacade(file.Path) || file.Language.Unit == scan.FolderUnit) {
 			c.loose = append(c.loose, file)
 		}
 	}
@@ -85,7 +86,7 @@ func (c *contents) addModules(alone bool) {
 	}
 	byFolder := groupBy(rest, func(file *graph.File) string { return tree.Parent(file.Path) })
 	for _, dir := range slices.Sorted(maps.Keys(byFolder)) {
-		if files := byFolder[dir]; len(files) >= leastLoose || ecosystemOf(files) == "go" {
+		if files := byFolder[dir]; len(files) >= leastLoose || unitOf(files) == scan.FolderUnit {
 			c.part(c.looseName(dir, files)).take(files, byExtension(dir, "", files)...)
 		}
 	}

@@ -135,7 +135,7 @@ func byExtension(dir, prefix string, files []*graph.File) []string {
 func (f *folder) manifest() *graph.Manifest {
 	var found *graph.Manifest
 	for i := range f.manifests {
-		if m := &f.manifests[i]; m.Name != "" && (found == nil || ecosystem(m.Language.Name) == ecosystemOf(f.all())) {
+		if m := &f.manifests[i]; m.Name != "" && (found == nil || m.Language.Ecosystem() == ecosystemOf(f.all())) {
 			found = m
 		}
 	}

@@ -68,7 +68,7 @@ func (set serviceSet) addImported(e *model.Element, relations *relation.Map, kno
 func (set serviceSet) addRequired(c *box, known *catalogue) {
 	for _, m := range c.folders[0].manifests {
 		for _, d := range m.Dependencies {
-			p := known.find(rule.Node{Package: d.Name, Language: m.Language.Name, Declared: true})
+			p := known.find(rule.Node{Package: d.Name, Language: m.Language, Declared: true})
 			if p != nil && !d.Dev && p.name != anySQL && m.Language.Name != "go" {
 				set.of(p).users = lists.AppendNew(set.of(p).users, c.Element)
 			}

@@ -22,6 +22,7 @@ import (
 	"abumi/internal/base/text"
 	"abumi/internal/base/version"
 	"abumi/internal/core/record"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/setup"
 )
@@ -140,4 +141,18 @@ func (x *examination) wiring(wired []client.Client) Check {
 		return warning(name, "in use here but not wired: "+strings.Join(unwired, ", "), "run `abumi setup "+strings.Join(unwired, " ")+"`")
 	}
 	return ok(name, strings.Join(names, ", "))
+}
+
+func (x *examination) policy() Check {
+	const name = "policy"
+	post := checkpoint.For(x.project, "", nil)
+	if mistakes, is := errors.AsType[diag.List](post.Mistakes()); is {
+		detail := fmt.Sprintf("%s, so nothing is sent to any endpoint; the first is %s: %s", text.Count(len(mistakes), "mistake"), mistakes[0].Place, mistakes[0].Message)
+		return failed(name, detail, mistakes[0].Fix+"; `abumi policy check` lists all")
+	}
+	var layers []string
+	for _, layer := range post.Policy() {
+		layers = append(layers, fmt.Sprintf("%s of the %s", text.Count(layer.Rules(), "rule"), layer.Origin))
+	}
+	return ok(name, strings.Join(layers, ", "))
 }

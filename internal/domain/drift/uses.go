@@ -69,10 +69,7 @@ func (s *survey) languages() map[string][]string {
 	byElement := map[string][]string{}
 	for _, owner := range s.record.Model.Elements() {
 		for _, file := range s.relations.Files(owner) {
-			name := file.Language.Name
-			if name == "kotlin" {
-				name = "java"
-			}
+			name := file.Language.Ecosystem()
 			for e := owner; e != nil && !slices.Contains(byElement[e.ID], name); e = e.Parent {
 				byElement[e.ID] = append(byElement[e.ID], name)
 			}

@@ -47,7 +47,7 @@ func usersOf(m *model.Model, g *graph.Graph) *users {
 	for i := range sources {
 		from := &sources[i]
 		u.code[from.owner] = append(u.code[from.owner], from)
-		if from.file.Language.Name == "go" {
+		if from.file.Language.Unit == scan.FolderUnit {
 			folder := u.unit(tree.Parent(from.path))
 			folder.members = append(folder.members, from)
 		}

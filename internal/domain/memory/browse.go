@@ -160,3 +160,13 @@ func (s shelf) history(ctx context.Context, r *row) ([]Event, error) {
 		return event, err
 	}, `SELECT sealed FROM memory_history WHERE memory = $1 ORDER BY seq`, r.ID)
 }
+
+// ByID returns the memories with these ids, whatever their state.
+func ByID(ctx context.Context, p *project.Project, ids []string) ([]Memory, error) {
+	s, err := open(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := s.byIDs(ctx, ids...)
+	return s.plain(rows), err
+}

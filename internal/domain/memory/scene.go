@@ -10,7 +10,6 @@ import (
 	"abumi/internal/base/lists"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/model"
-	"abumi/internal/core/rule"
 	"abumi/internal/core/scan"
 	"abumi/internal/core/tree"
 )
@@ -67,7 +66,7 @@ func (c *scene) imports(file string) []string {
 		}
 		var imports []string
 		for _, e := range f.Edges {
-			if e.External != "" && !rule.Standard(f.Language.Name, e.External) {
+			if e.External != "" && !f.Language.Packages.IsStandard(e.External) {
 				imports = append(imports, outside+e.External)
 			}
 			imports = append(imports, e.Into())

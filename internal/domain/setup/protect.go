@@ -82,3 +82,19 @@ func isSet(s client.Switch, content []byte) bool {
 	settings, _ := client.Settings(s.File, content)
 	return s.Set(settings.At(s.Path...))
 }
+
+// WiringFiles lists the files of a project in which clients keep abumi's entries or switch them off.
+func WiringFiles() []string {
+	files := []string{".git/hooks/" + preCommit}
+	for _, c := range roster.All() {
+		w := c.Wiring()
+		for _, e := range w.Entries {
+			files = append(files, e.File)
+		}
+		for _, s := range w.Switches {
+			files = append(files, s.File)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}

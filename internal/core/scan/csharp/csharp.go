@@ -14,7 +14,10 @@ import (
 func Language() *scan.Language {
 	return &scan.Language{
 		Name:        "csharp",
+		Title:       "C#",
 		Extensions:  []string{".cs"},
+		Unit:        scan.ClassUnit,
+		Packages:    scan.Packages{Separator: ".", Standard: func(root string) bool { return root == "System" }, MatchDependency: matchPackage},
 		Read:        facts,
 		NewResolver: newResolver,
 		IsTest:      isTest,

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"abumi/internal/base/glob"
 	"abumi/internal/base/text"
 	"abumi/internal/core/scan"
 	"abumi/internal/core/scan/xmlfile"
@@ -175,4 +176,9 @@ func readManifest(file string, src []byte) (scan.Manifest, error) {
 		}
 	}
 	return m, err
+}
+
+// matchPackage ignores letter case, as NuGet does.
+func matchPackage(pattern, name string) bool {
+	return glob.StartsWith(strings.ToLower(name), strings.ToLower(pattern), ".")
 }

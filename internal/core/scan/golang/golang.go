@@ -14,7 +14,10 @@ import (
 func Language() *scan.Language {
 	return &scan.Language{
 		Name:        "go",
+		Title:       "Go",
 		Extensions:  []string{".go"},
+		Unit:        scan.FolderUnit,
+		Packages:    scan.Packages{Separator: "/", Standard: func(root string) bool { return !strings.Contains(root, ".") }},
 		Read:        read,
 		NewResolver: func(p scan.Project) scan.Resolver { return &resolver{project: p} },
 		IsTest:      isTest,

@@ -49,11 +49,11 @@ func (l *lexer) step() {
 	case rest[0] == '"' || rest[0] == '\'':
 		l.kind, l.end = quoted, i+quotedLen(rest)
 	case rest[0] == '`':
-		l.kind, l.end = quoted, past(src, i+1, "`")
+		l.kind, l.end = quoted, scan.Past(src, i+1, "`")
 	case bytes.HasPrefix(rest, []byte("//")):
 		l.kind, l.end = comment, scan.LineEnd(src, i)
 	case bytes.HasPrefix(rest, []byte("/*")):
-		l.kind, l.end = comment, past(src, i+2, "*/")
+		l.kind, l.end = comment, scan.Past(src, i+2, "*/")
 	default:
 		l.kind, l.end = mark, i+1
 	}
@@ -71,11 +71,4 @@ func quotedLen(s []byte) int {
 		}
 	}
 	return len(s)
-}
-
-func past(src []byte, i int, closer string) int {
-	if n := bytes.Index(src[i:], []byte(closer)); n >= 0 {
-		return i + n + len(closer)
-	}
-	return len(src)
 }

@@ -66,19 +66,9 @@ func (r *resolver) directivesOf(file string) (all []directive, found bool) {
 func replacement(dir string, args []string) provider {
 	p := provider{path: args[0]}
 	if len(args) > 2 && args[len(args)-2] == "=>" {
-		p.dir = folderAt(dir, args[len(args)-1])
+		p.dir = scan.Follow(dir, args[len(args)-1])
 	}
 	return p
-}
-
-// folderAt returns the folder that a file in dir means by rel, or "" if it lies outside the project.
-func folderAt(dir, rel string) string {
-	rel = strings.ReplaceAll(rel, `\`, "/")
-	joined := path.Join(dir, rel)
-	if path.IsAbs(rel) || strings.Contains(rel, ":") || joined == ".." || strings.HasPrefix(joined, "../") {
-		return ""
-	}
-	return joined
 }
 
 // scopeOf returns the scope of the module that holds dir; an empty one if none does.
@@ -144,7 +134,7 @@ func (r *resolver) workspace(dir string) []provider {
 		for _, d := range all {
 			if d.verb == "replace" {
 				replaced = append(replaced, replacement(dir, d.args))
-			} else if at := folderAt(dir, d.args[0]); d.verb == "use" && at != "" && d.args[0] != "(" {
+			} else if at := scan.Follow(dir, d.args[0]); d.verb == "use" && at != "" && d.args[0] != "(" {
 				if m := r.moduleAt(at); m != nil {
 					used, inherited = append(used, m.provider), append(inherited, m.replaces...)
 				} else if !r.project.Ignored(tree.Join(at, "go.mod")) {

@@ -36,7 +36,7 @@ func (r *resolver) Resolve(file string, facts *scan.Facts) []scan.Edge {
 		e := facts.Imports[i].Edge(file)
 		var p place
 		if strings.HasPrefix(e.Import, ".") {
-			p = r.packageAt(folderAt(dir, e.Import))
+			p = r.packageAt(scan.Follow(dir, e.Import))
 		} else {
 			p = r.places.Get(lookup{within, e.Import}, r.place)
 		}

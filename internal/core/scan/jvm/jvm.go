@@ -6,13 +6,15 @@ import (
 	"path"
 	"strings"
 
+	"abumi/internal/base/glob"
+	"abumi/internal/base/text"
 	"abumi/internal/core/scan"
 	"abumi/internal/core/tree"
 )
 
 // Java returns Java, with the manifests of Maven and Gradle.
 func Java() *scan.Language {
-	l := language("java", ".java", readJava)
+	l := language("Java", ".java", readJava)
 	l.Manifests = []scan.ManifestFormat{
 		{Matches: func(p string) bool { return path.Base(p) == "pom.xml" }, Read: readPOM},
 		{Matches: isGradleBuild, Read: readGradle},
@@ -22,12 +24,16 @@ func Java() *scan.Language {
 }
 
 // Kotlin returns Kotlin. Its manifests are those that Java lists.
-func Kotlin() *scan.Language { return language("kotlin", ".kt", readKotlin) }
+func Kotlin() *scan.Language { return language("Kotlin", ".kt", readKotlin) }
 
-func language(name, extension string, read func(path string, src []byte) *reader) *scan.Language {
+func language(title, extension string, read func(path string, src []byte) *reader) *scan.Language {
 	return &scan.Language{
-		Name:       name,
+		Name:       strings.ToLower(title),
+		Title:      title,
+		Family:     "java",
 		Extensions: []string{extension},
+		Unit:       scan.ClassUnit,
+		Packages:   scan.Packages{Separator: ".", Standard: isStandard, MatchDependency: matchArtifact},
 		Read: func(path string, src []byte) scan.Facts {
 			r := read(path, src)
 			defer r.Close()
@@ -89,4 +95,12 @@ func isTest(file string) bool {
 func isResource(_ tree.Tree, file string) bool {
 	set, rest := sourceSet(file)
 	return (set == "main" || set == "test") && strings.HasPrefix(rest, "resources/")
+}
+
+func isStandard(root string) bool { return text.Among(root, "java javax jdk kotlin") }
+
+// matchArtifact takes a pattern for the coordinates, for the artifact alone, or for the package that they suggest.
+func matchArtifact(pattern, coordinates string) bool {
+	group, artifact, _ := strings.Cut(coordinates, ":")
+	return glob.Segment(pattern, coordinates) || glob.Segment(pattern, artifact) || glob.StartsWith(group+"."+artifact, pattern, ".")
 }

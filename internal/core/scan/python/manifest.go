@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"abumi/internal/base/glob"
 	"abumi/internal/core/scan"
 )
 
@@ -112,4 +113,10 @@ func nameEnd(s string) int {
 		n++
 	}
 	return n
+}
+
+// matchDistribution also takes psycopg2-binary for psycopg2.
+func matchDistribution(pattern, name string) bool {
+	pattern, name = importName(pattern), importName(name)
+	return glob.Segment(pattern, name) || glob.Segment(pattern, strings.TrimSuffix(name, "_binary"))
 }

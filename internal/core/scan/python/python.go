@@ -13,7 +13,10 @@ import (
 func Language() *scan.Language {
 	return &scan.Language{
 		Name:        "python",
+		Title:       "Python",
 		Extensions:  []string{".py", ".pyi", ".pyw", ".ipynb"},
+		Unit:        scan.FileUnit,
+		Packages:    scan.Packages{Separator: ".", Standard: isStandard, Fold: scan.Underscored, MatchDependency: matchDistribution},
 		Read:        read,
 		NewResolver: newResolver,
 		IsTest:      isTest,

@@ -36,13 +36,13 @@ func (r *reader) run() {
 	for r.end < len(r.src) {
 		if len(r.blocks)+len(r.flagNames)+len(r.callNames) == 0 {
 			if nextImport < r.end {
-				nextImport = find(r.src, r.end, "mport") // a rarer first letter makes a faster search
+				nextImport = scan.Index(r.src, r.end, "mport") // a rarer first letter makes a faster search
 			}
 			if nextImport == len(r.src) {
 				return
 			}
 			if nextFlag < r.end {
-				nextFlag = find(r.src[:nextImport], r.end, flag)
+				nextFlag = scan.Index(r.src[:nextImport], r.end, flag)
 			}
 			target := min(nextImport, nextFlag)
 			r.brackets = 0
@@ -52,13 +52,6 @@ func (r *reader) run() {
 		}
 		r.line()
 	}
-}
-
-func find(src []byte, from int, s string) int {
-	if n := bytes.Index(src[from:], []byte(s)); n >= 0 {
-		return from + n
-	}
-	return len(src)
 }
 
 // maxRunOn is how many lines a statement may take to get to its import or its TYPE_CHECKING.

@@ -117,7 +117,7 @@ func (r *resolver) relative(file string, imp *scan.Import) place {
 func (r *resolver) absolute(l lookup) place {
 	var p place
 	top, _, _ := strings.Cut(l.spec, ".")
-	if IsStandard(top) {
+	if isStandard(top) {
 		r.search(&p, l.spec, l.scope.declared, func(at root) bool { return !isBuiltIn(top) && r.folderAt(at.dir).init == "" })
 		return p
 	}

@@ -1,7 +1,7 @@
 package python
 
-// IsStandard reports whether a top-level module is in the standard library of a Python from 3.11 on.
-func IsStandard(name string) bool {
+// isStandard reports whether a top-level module is in the standard library of a Python from 3.11 on.
+func isStandard(name string) bool {
 	switch name {
 	case "__future__", "__main__", "_thread", "_typeshed", "abc", "aifc", "annotationlib", "antigravity", "argparse", "array",
 		"ast", "asynchat", "asyncio", "asyncore", "atexit", "audioop", "base64", "bdb", "binascii", "bisect", "builtins", "bz2",

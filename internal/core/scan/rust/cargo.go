@@ -2,7 +2,6 @@ package rust
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -111,13 +110,4 @@ func readManifest(_ string, src []byte) (scan.Manifest, error) {
 		}
 	}
 	return m, err
-}
-
-// inside joins a path from a manifest or an attribute to dir, or returns "" if it leaves the project.
-func inside(dir, relative string) string {
-	joined := path.Join(dir, strings.ReplaceAll(relative, `\`, "/"))
-	if path.IsAbs(relative) || joined == ".." || strings.HasPrefix(joined, "../") {
-		return ""
-	}
-	return joined
 }

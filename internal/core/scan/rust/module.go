@@ -76,7 +76,7 @@ func (r *resolver) readContent(m *module, refs []scan.Import) (*content, []scan.
 		case formInline:
 			child := r.newModule(m, m.file, tree.Join(m.dir, ref.Spec), ref.Form)
 			if explicit := cmp.Or(ref.Names...); explicit != "" {
-				child.dir = inside(m.pathBase, explicit)
+				child.dir = scan.Follow(m.pathBase, explicit)
 			}
 			child.pathBase = child.dir
 			var inner *content
@@ -104,7 +104,7 @@ func appendBounded[T any](list []T, item T) []T {
 func (r *resolver) declared(m *module, ref *scan.Import) []*module {
 	var children []*module
 	for _, explicit := range ref.Names {
-		if file := inside(m.pathBase, explicit); r.exists(file) && !m.within(file) {
+		if file := scan.Follow(m.pathBase, explicit); r.exists(file) && !m.within(file) {
 			children = append(children, r.newModule(m, file, tree.Parent(file), ref.Form))
 		}
 	}

@@ -68,11 +68,11 @@ func (r *resolver) newPackage(dir, src string, c *cargo) *pkg {
 	p.files = sync.OnceValue(p.walk)
 	roots := []string{tree.Join(src, "lib.rs"), tree.Join(src, "main.rs"), tree.Join(dir, "build.rs")}
 	if lib := c.get("lib/path"); lib != "" {
-		roots[0] = inside(dir, lib)
+		roots[0] = scan.Follow(dir, lib)
 	}
 	for _, key := range []string{"bin/path", "example/path", "test/path", "bench/path", "package/build"} {
 		for _, file := range c.settings[key] {
-			roots = append(roots, inside(dir, file))
+			roots = append(roots, scan.Follow(dir, file))
 		}
 	}
 	for _, folder := range []string{tree.Join(src, "bin"), tree.Join(dir, "examples"), tree.Join(dir, "tests"), tree.Join(dir, "benches")} {
@@ -101,7 +101,7 @@ func (r *resolver) newPackage(dir, src string, c *cargo) *pkg {
 
 // workspaceOf returns the root of the workspace that p is in; p itself if there is none.
 func (r *resolver) workspaceOf(p *pkg) *pkg {
-	for dir := cmp.Or(inside(p.dir, p.cargo.get("package/workspace")), p.dir); ; dir = tree.Parent(dir) {
+	for dir := cmp.Or(scan.Follow(p.dir, p.cargo.get("package/workspace")), p.dir); ; dir = tree.Parent(dir) {
 		if w := r.packageAt(dir); w != nil && w.cargo.workspace {
 			return w
 		}
@@ -128,7 +128,7 @@ func (r *resolver) dependencies(p *pkg) map[string]meaning {
 			location, base = patch.path, workspace.dir
 		}
 		name, m := crateName(d.key), meaning{external: crateName(d.name)}
-		if local := r.packageAt(inside(base, location)); location != "" && local != nil && local.lib != nil {
+		if local := r.packageAt(scan.Follow(base, location)); location != "" && local != nil && local.lib != nil {
 			if m = (meaning{modules: []*module{local.lib}}); d.key == d.name {
 				name = local.cargo.libraryName()
 			}
@@ -145,7 +145,7 @@ func (r *resolver) dependencies(p *pkg) map[string]meaning {
 func (r *resolver) members(workspace *pkg) map[string]*module {
 	libraries := map[string]*module{}
 	for _, pattern := range slices.Concat([]string{"."}, workspace.cargo.settings["workspace/members"]) {
-		for _, dir := range expand(r.project, inside(workspace.dir, pattern)) {
+		for _, dir := range expand(r.project, scan.Follow(workspace.dir, pattern)) {
 			if p := r.packageAt(dir); p != nil && p.lib != nil {
 				libraries[p.cargo.libraryName()] = p.lib
 			}

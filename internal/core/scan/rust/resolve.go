@@ -65,7 +65,7 @@ func (s *search) collect(m *module, edges *symbol.Edges) {
 }
 
 func (s *search) included(m *module, relative string) symbol.Place {
-	if file := inside(tree.Parent(m.file), relative); s.exists(file) {
+	if file := scan.Follow(tree.Parent(m.file), relative); s.exists(file) {
 		return symbol.Place{Target: file}
 	}
 	return symbol.Place{}

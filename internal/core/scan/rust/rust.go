@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"abumi/internal/base/text"
 	"abumi/internal/core/scan"
 	"abumi/internal/core/tree"
 )
@@ -14,7 +15,10 @@ import (
 func Language() *scan.Language {
 	return &scan.Language{
 		Name:        "rust",
+		Title:       "Rust",
 		Extensions:  []string{".rs"},
+		Unit:        scan.FileUnit,
+		Packages:    scan.Packages{Separator: "::", Standard: isStandard, Fold: scan.Underscored},
 		Read:        facts,
 		NewResolver: func(p scan.Project) scan.Resolver { return &resolver{project: p} },
 		IsTest:      isTest,
@@ -65,3 +69,5 @@ func omits(t tree.Tree, file string) bool {
 	}
 	return false
 }
+
+func isStandard(crate string) bool { return text.Among(crate, "std core alloc proc_macro test") }

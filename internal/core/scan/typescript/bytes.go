@@ -1,7 +1,6 @@
 package typescript
 
 import (
-	"bytes"
 	"unicode"
 	"unicode/utf8"
 
@@ -100,19 +99,4 @@ func byteAt(src []byte, i int) byte {
 
 func hasPrefixAt(src []byte, i int, prefix string) bool {
 	return i >= 0 && i+len(prefix) <= len(src) && string(src[i:i+len(prefix)]) == prefix
-}
-
-// indexFrom returns where s next starts, or len(src).
-func indexFrom(src []byte, i int, s string) int {
-	if i < len(src) {
-		if n := bytes.Index(src[i:], []byte(s)); n >= 0 {
-			return i + n
-		}
-	}
-	return len(src)
-}
-
-// indexPast returns where s next ends, or len(src).
-func indexPast(src []byte, i int, s string) int {
-	return min(indexFrom(src, i, s)+len(s), len(src))
 }

@@ -1,6 +1,10 @@
 package typescript
 
-import "bytes"
+import (
+	"bytes"
+
+	"abumi/internal/core/scan"
+)
 
 // angle reads the element that the "<" at i opens, if it does. Type parameters
 // start as elements do, so the lexer tries, and goes back if no whole element follows.
@@ -95,7 +99,7 @@ func (l *lexer) attributeValue(i int) (end int, ok bool) {
 	switch c := byteAt(l.src, i); c {
 	case '"', '\'':
 		// Such a string has no escapes, and may span lines.
-		return l.literal(i, indexPast(l.src, i+1, string(c))), true
+		return l.literal(i, scan.Past(l.src, i+1, string(c))), true
 	case '{':
 		return l.expression(i + 1), true
 	case '<':

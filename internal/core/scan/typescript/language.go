@@ -18,8 +18,15 @@ import (
 // Language returns TypeScript and JavaScript, which import each other, as one language.
 func Language() *scan.Language {
 	return &scan.Language{
-		Name:        "typescript",
-		Extensions:  []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte", ".astro"},
+		Name:       "typescript",
+		Title:      "TypeScript",
+		Extensions: []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte", ".astro"},
+		Unit:       scan.FileUnit,
+		Packages: scan.Packages{
+			Separator: "/",
+			Standard:  func(root string) bool { return strings.HasPrefix(root, "node:") || isBuiltin(root) },
+			Fold:      func(name string) string { return strings.TrimPrefix(name, "node:") },
+		},
 		Read:        read,
 		NewResolver: newResolver,
 		IsTest:      isTest,

@@ -55,7 +55,7 @@ func TestIndexPortAgreesWithIndex(t *testing.T) {
 		for range random.IntN(20) {
 			src = append(src, pieces[random.IntN(len(pieces))]...)
 		}
-		if got, want := indexPort(src, 0), indexFrom(src, 0, "port"); got != want {
+		if got, want := indexPort(src, 0), scan.Index(src, 0, "port"); got != want {
 			t.Fatalf("in %q: %d, want %d", src, got, want)
 		}
 	}

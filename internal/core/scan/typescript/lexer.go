@@ -186,7 +186,7 @@ func commentEnd(src []byte, i int) int {
 		return lineEnd(src, i)
 	case hasPrefixAt(src, i, "/*"):
 		// Slashes are rarer than stars in a comment.
-		for i = indexFrom(src, i+3, "/"); i < len(src); i = indexFrom(src, i+1, "/") {
+		for i = scan.Index(src, i+3, "/"); i < len(src); i = scan.Index(src, i+1, "/") {
 			if src[i-1] == '*' {
 				return i + 1
 			}

@@ -76,7 +76,7 @@ func (r *resolver) inPackages(q request) (to place, ok bool) {
 	if name == own.name && own.exports.exists() {
 		return place{target: r.exported(own, subpath, q)}, true
 	}
-	if hasScheme(q.spec) || IsBuiltin(name) && r.declarer(q.dir, name) == nil {
+	if hasScheme(q.spec) || isBuiltin(name) && r.declarer(q.dir, name) == nil {
 		return place{}, false
 	}
 	p, isLocal := r.localPackage(q.dir, name)

@@ -91,7 +91,7 @@ func (r *resolver) bare(q request) place {
 		targets = append(targets, join(q.config.baseURL, q.spec))
 	}
 	name, subpath := splitPackage(q.spec)
-	isOutsider := hasScheme(q.spec) || IsBuiltin(name) || r.declarer(q.dir, name) != nil
+	isOutsider := hasScheme(q.spec) || isBuiltin(name) || r.declarer(q.dir, name) != nil
 	installed := false
 	for _, p := range targets {
 		to := r.at(p, q.config)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"path"
 	"strings"
+
+	"abumi/internal/core/scan"
 )
 
 // dialect is the syntax that a piece of code may use.
@@ -51,22 +53,22 @@ func dialectOf(lang string) dialect {
 func frontMatter(src []byte) script {
 	start := skipSpace(src, 0)
 	for hasPrefixAt(src, start, "<!--") {
-		start = skipSpace(src, indexPast(src, start, "-->"))
+		start = skipSpace(src, scan.Past(src, start, "-->"))
 	}
 	if !hasPrefixAt(src, start, "---") {
 		return script{}
 	}
 	start += len("---")
-	return script{start: start, end: indexFrom(src, start, "\n---"), dialect: dialectOf("tsx")}
+	return script{start: start, end: scan.Index(src, start, "\n---"), dialect: dialectOf("tsx")}
 }
 
 // scriptTags returns the <script> blocks in the markup from i on.
 func scriptTags(src []byte, i int, ext string) []script {
 	var all []script
-	for i = indexFrom(src, i, "<"); i < len(src); i = indexFrom(src, i, "<") {
+	for i = scan.Index(src, i, "<"); i < len(src); i = scan.Index(src, i, "<") {
 		switch {
 		case hasPrefixAt(src, i, "<!--"):
-			i = indexPast(src, i, "-->")
+			i = scan.Past(src, i, "-->")
 		case i+1 < len(src) && isWord(src[i+1]):
 			t := readTag(src, i)
 			i = t.end
@@ -74,7 +76,7 @@ func scriptTags(src []byte, i int, ext string) []script {
 				continue
 			}
 			if !t.selfClosed {
-				i = indexFrom(src, i, "</"+t.name)
+				i = scan.Index(src, i, "</"+t.name)
 			}
 			if t.holdsCode() {
 				all = append(all, t.script(i, ext))

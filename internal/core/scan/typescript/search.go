@@ -3,6 +3,8 @@ package typescript
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"abumi/internal/core/scan"
 )
 
 // search finds the words that may start an import, without knowing code from
@@ -76,7 +78,7 @@ func isExample(src []byte, start, end int) bool {
 func indexRequire(src []byte, i int) int {
 	// The search skips to each occurrence of its first byte, so that should be a rare one.
 	const tail = "quire"
-	for i = indexFrom(src, i+2, tail); i < len(src); i = indexFrom(src, i+len(tail), tail) {
+	for i = scan.Index(src, i+2, tail); i < len(src); i = scan.Index(src, i+len(tail), tail) {
 		if hasPrefixAt(src, i-2, "re") && startsWord(src, i-2) && endsWord(src, i+len(tail)) {
 			return i - 2
 		}
@@ -102,7 +104,7 @@ func indexPort(src []byte, i int) int {
 		}
 		i += first + 1 - 16
 	}
-	return indexFrom(src, i, "port")
+	return scan.Index(src, i, "port")
 }
 
 // portsIn returns a word whose lowest set bit marks the first of b's first eight bytes to start "po?t".

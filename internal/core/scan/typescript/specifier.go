@@ -48,8 +48,8 @@ func isPackageName(name string) bool {
 	return name != "" && strings.IndexByte("~$#.", name[0]) < 0
 }
 
-// IsBuiltin reports whether Node.js has a module of this name without "node:" ahead of it.
-func IsBuiltin(name string) bool {
+// isBuiltin reports whether Node.js has a module of this name without "node:" ahead of it.
+func isBuiltin(name string) bool {
 	switch name {
 	case "assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants", "crypto",
 		"dgram", "diagnostics_channel", "dns", "domain", "events", "fs", "http", "http2", "https", "inspector",
