@@ -12,6 +12,7 @@ import (
 
 	"abumi/internal/base/cachefile"
 	"abumi/internal/core/rule"
+	"abumi/internal/core/tree"
 )
 
 // A summary lets a write be judged for cycles and chains without scanning the
@@ -53,20 +54,21 @@ func (e *engine) coarse() (rules ruleSet) {
 }
 
 // summaryHeader tells records apart that could divide the same code differently.
-func (e *engine) summaryHeader() string {
+// It has the stamp of git's index too, so that no summary outlasts a checkout or a merge.
+func (v *view) summaryHeader() string {
 	var b []byte
 	add := func(words ...string) {
 		for _, word := range words {
 			b = append(append(b, word...), 0)
 		}
 	}
-	for _, element := range e.record.Model.Elements() {
+	for _, element := range v.record.Model.Elements() {
 		add(element.ID)
 		add(element.Code...)
 		add(element.Tags...)
 	}
-	for i, r := range e.record.Rules {
-		if add(r.Name); e.cycles.has(i) || r.Transitive {
+	for i, r := range v.record.Rules {
+		if add(r.Name); v.cycles.has(i) || r.Transitive {
 			add(r.Statement())
 			for _, s := range r.Selectors {
 				add(s.Text)
@@ -75,7 +77,7 @@ func (e *engine) summaryHeader() string {
 	}
 	sum := fnv.New64a()
 	sum.Write(b)
-	return fmt.Sprintf("1 %x\n", sum.Sum64())
+	return fmt.Sprintf("1 %x %x\n", sum.Sum64(), tree.StatFile(tree.IndexFile(v.tree)))
 }
 
 func (v *view) summaryFile(s summary) string {

@@ -1,7 +1,10 @@
 package conformance_test
 
 import (
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -86,6 +89,34 @@ func TestAnOldSummaryIsNotTrusted(t *testing.T) {
 	project["e1/f0.ts"] = "import '../e2/f0'"
 	if found := project.added(t, cache, files{"e2/f0.ts": "import '../e0/f0'"}, conformance.Options{Now: today.Add(time.Hour)}).Findings; len(found) != 1 {
 		t.Errorf("want the cycle, got %v", found)
+	}
+}
+
+func TestNoSummaryOutlastsACheckout(t *testing.T) {
+	root, cache := t.TempDir(), t.TempDir()
+	checkOut := func(f files) (*record.Record, *graph.Scanner) {
+		for name, content := range f {
+			name = filepath.Join(root, name)
+			if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(content), 0o644)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		rec, err := record.Load(tree.Disk(root))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return rec, graph.NewScanner(rec.Tree, cache)
+	}
+	project := ladder(300, 1)
+	project["e1/f0.ts"], project[".git/index"] = "", "one"
+	rec, s := checkOut(project)
+	if _, err := conformance.Check(t.Context(), rec, s, conformance.Options{Now: today}); err != nil {
+		t.Fatal(err)
+	}
+	rec, s = checkOut(files{"e1/f0.ts": "import '../e2/f0'", ".git/index": "another"})
+	report, err := conformance.Added(t.Context(), rec, s, map[string][]byte{"e2/f0.ts": []byte("import '../e0/f0'")}, conformance.Options{Now: today})
+	if err != nil || len(report.Findings) != 1 {
+		t.Errorf("want the cycle, got %v and %v", report, err)
 	}
 }
 
