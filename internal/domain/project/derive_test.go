@@ -51,7 +51,10 @@ func TestDeriveSeesEveryChange(t *testing.T) {
 		{"-- a/note --\ntwo\n", "two\n.gitignore a/note"},
 		{"-- empty/deep/y --\n", "two\n.gitignore a/note empty/deep/y"},
 		{"-- .gitignore --\ny\n", "two\n.gitignore a/note"},
-		{"-- .git/info/exclude --\na\n", "two\n.gitignore"},
+		{"-- empty/z --\n", "two\n.gitignore a/note empty/z"},
+		{"-- .git/info/exclude --\nz\n", "two\n.gitignore a/note"},
+		{"-- .gitignore --\n*\n", "two\n.gitignore a/note"},
+		{"-- .git/index --\n", "two\n"},
 	} {
 		c.settle()
 		if f.Write(step[0]); c.get("") != step[1] {
