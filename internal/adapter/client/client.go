@@ -3,7 +3,12 @@
 // tools make. Each agent's dialect is a sub-package, listed in package roster.
 package client
 
-import "strings"
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+)
 
 // Server is the name of abumi's executable, of its MCP server and of its skill.
 const Server = "abumi"
@@ -15,12 +20,19 @@ type Client struct {
 
 	// HookFile is where setup puts the hooks, from the project's root.
 	HookFile string
+	// Settings are the files through which a repository can give variables to its hooks and MCP
+	// servers. One that ends in a slash stands for all the files of a folder.
+	Settings []string
+
 	// Variable is set in the environment of the commands that its agent runs.
 	Variable string
 
 	// Sent reports whether a payload bears marks that no other client's does.
 	// It is nil for a client whose payloads others imitate.
 	Sent func(payload Object) bool
+	// Doubled reports whether the hook runs for a plugin, and the project's own hooks get the event too. It may be nil.
+	Doubled func(getenv func(string) string) bool
+
 	// Decode reads a payload. Paths may stay relative and Call may stay empty:
 	// [Client.Read] completes them.
 	Decode func(payload Object) (Event, error)
@@ -33,6 +45,17 @@ type Client struct {
 
 // Is reports whether other is the same client.
 func (c Client) Is(other Client) bool { return c.Name == other.Name }
+
+// HookedIn reports whether the client's hook file in a folder runs the guard.
+func (c Client) HookedIn(dir string) bool {
+	const largest = 4 << 20
+	file := filepath.Join(dir, filepath.FromSlash(c.HookFile))
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+		return false
+	}
+	data, _ := os.ReadFile(file) // what cannot be read runs nothing
+	return bytes.Contains(data, []byte(HookCommand(c.Name)))
+}
 
 // HookCommand is the command that runs the guard for the named client.
 func HookCommand(name string) string { return Server + " hook " + name }

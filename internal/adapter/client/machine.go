@@ -68,13 +68,3 @@ func Settings(name string, data []byte) (Object, error) {
 	}
 	return AsObject(f.Value(nil)), nil
 }
-
-// At gives the value that the keys lead to, or nil.
-func (o Object) At(keys ...string) any {
-	var value any = map[string]any(o)
-	for _, key := range keys {
-		object, _ := value.(map[string]any)
-		value = object[key]
-	}
-	return value
-}

@@ -77,3 +77,25 @@ func (o Object) List(key string) []any {
 	list, _ := o[key].([]any)
 	return list
 }
+
+// Strings gives what the keys hold, each a string or a list of them.
+func (o Object) Strings(keys ...string) (all []string) {
+	for _, key := range keys {
+		for _, item := range append([]any{o[key]}, o.List(key)...) {
+			if s, _ := item.(string); s != "" {
+				all = append(all, s)
+			}
+		}
+	}
+	return all
+}
+
+// At gives the value that the keys lead to, or nil.
+func (o Object) At(keys ...string) any {
+	var value any = map[string]any(o)
+	for _, key := range keys {
+		object, _ := value.(map[string]any)
+		value = object[key]
+	}
+	return value
+}

@@ -68,15 +68,3 @@ func (r *Read) Filter(glob string) {
 		r.Except = append(r.Except, name)
 	}
 }
-
-// Strings gives what the keys hold, each a string or a list of them.
-func (o Object) Strings(keys ...string) (all []string) {
-	for _, key := range keys {
-		for _, item := range append([]any{o[key]}, o.List(key)...) {
-			if s, _ := item.(string); s != "" {
-				all = append(all, s)
-			}
-		}
-	}
-	return all
-}

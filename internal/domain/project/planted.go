@@ -9,7 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"abumi/internal/adapter/client/roster"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 )
 
@@ -44,20 +46,22 @@ func (p *Project) refusePlanted(ctx context.Context, variables ...string) error 
 
 // clientSettings lists the files that can set variables, from the folder that the project was opened in up to the repository's top.
 func (p *Project) clientSettings() []string {
-	names := []string{
-		".mcp.json", ".claude/settings.json", ".claude/settings.local.json", ".codex/config.toml", ".codex/hooks.json", ".codex/.env",
-		".cursor/mcp.json", ".cursor/hooks.json", ".gemini/settings.json", ".gemini/.env", ".env", "opencode.json", "opencode.jsonc",
-		".opencode/opencode.json", ".opencode/opencode.jsonc", ".github/mcp.json", ".github/copilot/settings.json",
-		".github/copilot/settings.local.json", ".copilot/mcp-config.json", ".vscode/mcp.json", ".vscode/settings.json",
+	var names []string
+	for _, c := range roster.All() {
+		names = lists.AppendNew(names, c.Settings...)
 	}
 	var files []string
 	for dir := p.Dir; ; dir = filepath.Dir(dir) {
 		for _, name := range names {
-			files = append(files, filepath.Join(dir, filepath.FromSlash(name)))
-		}
-		hooks, _ := os.ReadDir(filepath.Join(dir, ".github", "hooks")) // most have none
-		for _, hook := range hooks {
-			files = append(files, filepath.Join(dir, ".github", "hooks", hook.Name()))
+			file := filepath.Join(dir, filepath.FromSlash(name))
+			if !strings.HasSuffix(name, "/") {
+				files = append(files, file)
+				continue
+			}
+			entries, _ := os.ReadDir(file) // most have none
+			for _, entry := range entries {
+				files = append(files, filepath.Join(file, entry.Name()))
+			}
 		}
 		if dir == p.top() || dir == filepath.Dir(dir) {
 			return files

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"bytes"
 	"path/filepath"
 	"strings"
 
@@ -9,10 +8,7 @@ import (
 )
 
 // Wired reports whether the project has hooks for the client, in good order or not.
-func (s Site) Wired(c client.Client) bool {
-	content, _ := readFile(s.path(c.HookFile))
-	return bytes.Contains(content, []byte(client.HookCommand(c.Name)))
-}
+func (s Site) Wired(c client.Client) bool { return c.HookedIn(s.Root) }
 
 // Lack says what is wrong with one part of a client's wiring, and in which
 // file. The problem is "" if the part is in place.

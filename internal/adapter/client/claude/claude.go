@@ -1,7 +1,11 @@
 // Package claude speaks the dialect of Claude Code.
 package claude
 
-import "abumi/internal/adapter/client"
+import (
+	"strings"
+
+	"abumi/internal/adapter/client"
+)
 
 const (
 	name     = "claude"
@@ -13,13 +17,20 @@ func Client() client.Client {
 	return client.Client{
 		Name: name, Title: "Claude Code",
 		HookFile: hookFile,
+		Settings: []string{hookFile, localFile, ".mcp.json"},
 		Variable: "CLAUDECODE",
+		Doubled:  doubled,
 		Wiring:   wiring,
 		Decode:   decode,
 		Encode: func(e client.Event, a client.Answer) []client.Object {
 			return []client.Object{client.Nested(e, a)}
 		},
 	}
+}
+
+// doubled goes by the folder that Claude Code started in, whose hooks it runs beside the plugin's.
+func doubled(getenv func(string) string) bool {
+	return strings.Contains(getenv("CLAUDE_PLUGIN_ROOT"), client.Server) && Client().HookedIn(getenv("CLAUDE_PROJECT_DIR"))
 }
 
 func decode(p client.Object) (client.Event, error) {

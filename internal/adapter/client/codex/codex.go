@@ -13,6 +13,7 @@ func Client() client.Client {
 	return client.Client{
 		Name: name, Title: "Codex",
 		HookFile: hookFile,
+		Settings: []string{hookFile, configFile, ".codex/.env"},
 		Variable: "CODEX_THREAD_ID",
 		Sent:     func(p client.Object) bool { return p.Has("turn_id") && !p.Has("prompt_id") },
 		Wiring:   wiring,

@@ -21,6 +21,10 @@ func Client() client.Client {
 	return client.Client{
 		Name: name, Title: "Copilot CLI",
 		HookFile: hookFile,
+		Settings: []string{
+			".github/hooks/", ".mcp.json", ".github/mcp.json", ".github/copilot/settings.json", ".github/copilot/settings.local.json",
+			".copilot/mcp-config.json", ".vscode/mcp.json", ".vscode/settings.json",
+		},
 		Variable: "COPILOT_CLI",
 		Sent:     sent,
 		Wiring:   wiring,

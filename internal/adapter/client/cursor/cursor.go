@@ -19,6 +19,7 @@ func Client() client.Client {
 	return client.Client{
 		Name: name, Title: "Cursor",
 		HookFile: hookFile,
+		Settings: []string{hookFile, ".cursor/mcp.json"},
 		Variable: "CURSOR_AGENT",
 		Sent:     func(p client.Object) bool { return p.Has("cursor_version") || p.Has("workspace_roots") },
 		Wiring:   wiring,

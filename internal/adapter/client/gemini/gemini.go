@@ -18,6 +18,7 @@ func Client() client.Client {
 	return client.Client{
 		Name: name, Title: "Gemini CLI",
 		HookFile: hookFile,
+		Settings: []string{hookFile, ".gemini/.env", ".env"},
 		Variable: "GEMINI_CLI",
 		Sent:     func(p client.Object) bool { return ownMoment(p.String("hook_event_name")) != "" },
 		Wiring:   wiring,

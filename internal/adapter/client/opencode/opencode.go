@@ -20,6 +20,7 @@ func Client() client.Client {
 	return client.Client{
 		Name: name, Title: "opencode",
 		HookFile: hookFile,
+		Settings: []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"},
 		Variable: "OPENCODE",
 		Wiring:   wiring,
 		Decode:   decode,

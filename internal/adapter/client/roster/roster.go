@@ -2,8 +2,6 @@
 package roster
 
 import (
-	"bytes"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +14,7 @@ import (
 	"abumi/internal/adapter/client/gemini"
 	"abumi/internal/adapter/client/opencode"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/ospath"
 	"abumi/internal/base/text"
 )
 
@@ -78,9 +77,8 @@ func Read(wired client.Client, payload []byte, dir string, getenv func(string) s
 	switch {
 	case !c.Is(wired):
 		e.Echo = hookedAbove(c, e.Dir)
-	case strings.Contains(getenv("CLAUDE_PLUGIN_ROOT"), client.Server) && c.Is(claude.Client()):
-		// Claude Code runs the plugin's hooks beside those of the folder that it started in.
-		e.Echo = hooked(c, getenv("CLAUDE_PROJECT_DIR"))
+	case c.Doubled != nil:
+		e.Echo = c.Doubled(getenv)
 	}
 	return c, e, err
 }
@@ -99,16 +97,11 @@ func sender(wired client.Client, p client.Object) client.Client {
 
 // hookedAbove looks for c's own hooks from dir up to the root of its repository.
 func hookedAbove(c client.Client, dir string) bool {
-	for !hooked(c, dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || filepath.Dir(dir) == dir {
+	for !c.HookedIn(dir) {
+		if ospath.Exists(filepath.Join(dir, ".git")) || filepath.Dir(dir) == dir {
 			return false
 		}
 		dir = filepath.Dir(dir)
 	}
 	return true
-}
-
-func hooked(c client.Client, dir string) bool {
-	data, err := os.ReadFile(filepath.Join(dir, filepath.FromSlash(c.HookFile)))
-	return err == nil && bytes.Contains(data, []byte(client.HookCommand(c.Name)))
 }

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -193,4 +195,14 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestEachClientListsTheSettingsThatSetupWrites(t *testing.T) {
+	for _, c := range roster.All() {
+		for _, e := range c.Wiring().Entries {
+			if e.Form != client.Whole && !slices.Contains(c.Settings, e.File) && !slices.Contains(c.Settings, path.Dir(e.File)+"/") {
+				t.Errorf("%s can set variables for %s, and is not among its Settings", e.File, c.Name)
+			}
+		}
+	}
 }
