@@ -24,9 +24,9 @@ var ListAudit = Define(Spec{
 	return auditlog.List(ctx, call.host(), call.Caller.Key, in)
 })
 
-// decides reports whether the operation is a person's and changes something.
+// decides reports whether the operation is a person's and changes something in a store. Of the worktree, git keeps the log.
 func (s Spec) decides() bool {
-	return s.Scope.Persons() && !strings.HasPrefix(s.Name, "list_") && !strings.HasPrefix(s.Name, "get_")
+	return s.Scope.Persons() && s.Reach != Worktree && !strings.HasPrefix(s.Name, "list_") && !strings.HasPrefix(s.Name, "get_")
 }
 
 // audit notes what a person decided. The entry is written first, so that nothing takes effect without one.
