@@ -27,6 +27,8 @@ type Imported struct {
 	WithoutCode   []string      `json:"withoutCode"` // containers and components for which nothing was found
 	Skipped       []sketch.Skip `json:"skipped"`
 	YAML          string        `json:"model"`
+
+	model *model.Model
 }
 
 // Import reads the model in a file, or the Backstage files under a folder, and proposes
@@ -74,7 +76,7 @@ func finish(format string, s *sketch.Sketch, t tree.Tree, inside bool) (*Importe
 		return nil, err
 	}
 	slices.SortStableFunc(s.Skipped, func(a, b sketch.Skip) int { return a.Compare(b.Place) })
-	result := &Imported{Format: format, Elements: len(m.Elements()), Skipped: s.Skipped}
+	result := &Imported{Format: format, Elements: len(m.Elements()), Skipped: s.Skipped, model: m}
 	if !s.Exact {
 		var err error
 		if result.Proposed, err = proposeCode(m, s.Hints, t, inside); err != nil {

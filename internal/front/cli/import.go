@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -9,7 +11,10 @@ import (
 
 	"abumi/internal/base/text"
 	"abumi/internal/core/model"
+	"abumi/internal/domain/change"
 	"abumi/internal/domain/interchange"
+	"abumi/internal/domain/project"
+	"abumi/internal/op"
 )
 
 func importCommand(app *App) *cobra.Command {
@@ -20,17 +25,20 @@ func importCommand(app *App) *cobra.Command {
 		Long: `Import reads Structurizr DSL or JSON, LikeC4's JSON export, a Backstage catalogue
 (a file, or a folder to search) or abumi's own JSON, and writes ` + model.File + `.
 
-It proposes code paths and lists what it skipped. It never replaces a model,
-and follows no script, plugin or URL.`,
+It proposes code paths and lists what it skipped. Where there is a model already,
+it drafts what that lacks as a change request. It follows no script, plugin or URL.`,
 		Example: "  abumi import workspace.dsl\n  abumi import . --print   # every catalog-info.yaml\n  abumi import likec4.json --print",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			p, err := app.Project()
 			if err != nil {
 				return err
 			}
 			imported, err := interchange.Import(p, args[0])
 			if err == nil && !printOnly {
+				if len(model.Files(p.Tree)) > 0 {
+					return mergeImport(cmd.Context(), app, p, imported)
+				}
 				err = imported.Save(p)
 			}
 			switch {
@@ -49,6 +57,35 @@ and follows no script, plugin or URL.`,
 	}
 	cmd.Flags().BoolVar(&printOnly, "print", false, "print the model and write nothing")
 	return cmd
+}
+
+// mergedImport is an import with the draft that brings it into the model.
+type mergedImport struct {
+	*interchange.Imported
+	change.Proposed
+}
+
+func (m mergedImport) Markdown() string {
+	read := *m.Imported
+	read.Proposed, read.WithoutCode = nil, nil // the draft has them, under the model's own ids
+	return describeImport(&read) + "\n\n" + cmp.Or(m.Proposed.Markdown(), "The model has all of it already.")
+}
+
+func mergeImport(ctx context.Context, app *App, p *project.Project, imported *interchange.Imported) error {
+	rec, err := p.RequireRecord()
+	if err != nil {
+		return err
+	}
+	result := mergedImport{Imported: imported}
+	if operations := imported.Merge(rec.Model); len(operations) > 0 {
+		result.Proposed, err = run(ctx, app, op.ProposeChange, op.ProposeInput{
+			Title: "Import from " + imported.Format, Reason: "The imported model says this, and the record does not.", Operations: operations,
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return app.Print(result)
 }
 
 func describeImport(im *interchange.Imported) string {
