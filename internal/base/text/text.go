@@ -22,9 +22,24 @@ func Decode(data []byte) []byte {
 // Line folds s into one line without control characters, so that it cannot
 // start a heading, a list item or a terminal escape of its own.
 func Line(s string) string {
+	if isPlainLine(s) {
+		return s
+	}
 	return strings.Join(strings.FieldsFunc(s, func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 	}), " ")
+}
+
+// isPlainLine reports whether s is words of printable ASCII with one space between.
+func isPlainLine(s string) bool {
+	last := byte(' ')
+	for _, c := range []byte(s) {
+		if c < ' ' || c > '~' || c == ' ' && last == ' ' {
+			return false
+		}
+		last = c
+	}
+	return last != ' '
 }
 
 // Clip shortens s to at most n characters, the last an ellipsis if it was cut.

@@ -1,12 +1,12 @@
 package model
 
-import (
-	"crypto/sha256"
-)
+import "crypto/sha256"
 
 // Fingerprint is equal for two models whose elements are named, described, owned and tied to code
 // alike, so that what was worked out from one holds for the other. Uses do not count.
-func (m *Model) Fingerprint() string {
+func (m *Model) Fingerprint() string { return m.fingerprint() }
+
+func (m *Model) digest() string {
 	var all []byte
 	for _, e := range m.Elements() {
 		for _, list := range [][]string{{e.ID, string(e.Kind), e.Name, e.Description, e.Technology}, e.Code, e.Owners, e.Tags} {

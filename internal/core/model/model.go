@@ -20,6 +20,8 @@ type Model struct {
 	byID     map[string]*Element
 	code     glob.Set[claim]
 	byName   func() map[string][]*Element
+
+	fingerprint func() string
 }
 
 // claim is an element's hold on the files that one of its globs matches.
@@ -33,7 +35,7 @@ type claim struct {
 // to mistakes, and the rest of the model works without it.
 func New(roots []*Element, mistakes *diag.List) *Model {
 	m := &Model{byID: map[string]*Element{}}
-	m.byName = sync.OnceValue(m.indexNames)
+	m.byName, m.fingerprint = sync.OnceValue(m.indexNames), sync.OnceValue(m.digest)
 	m.roots = m.adopt(nil, roots, 0, mistakes)
 	for _, e := range m.elements {
 		m.resolveUses(e, mistakes)

@@ -145,6 +145,8 @@ func (s *Selection) Overlaps(e *model.Element) bool {
 		return false
 	case s.Has(&Node{Element: e}):
 		return true
+	case len(s.paths) == 0:
+		return slices.ContainsFunc(e.Children, s.Overlaps)
 	}
 	for _, pattern := range e.Code {
 		code, err := glob.Compile(pattern)

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"abumi/internal/adapter/store"
 	"abumi/internal/base/lists"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/checkpoint"
@@ -111,7 +110,7 @@ func (f *finder) present(ctx context.Context, candidates []candidate) ([]Memory,
 	for i, c := range candidates {
 		ids[i] = c.id
 	}
-	rows, err := f.byIDs(store.Light(ctx), ids...)
+	rows, err := f.x.warm(ctx, f.shelf, ids)
 	if err != nil {
 		return nil, err
 	}

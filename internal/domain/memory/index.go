@@ -25,6 +25,7 @@ type index struct {
 	asker   atomic.Pointer[project.Project] // the last to use the index, whose policy says what may be embedded
 	work    *worker
 	retryAt atomic.Int64 // Unix milliseconds before which the backlog is left alone
+	warmed  atomic.Int64 // about how many entries hold their row
 
 	mu         sync.RWMutex
 	clock      clock
@@ -46,6 +47,7 @@ type entry struct {
 	revision int64
 	pins     *pinning
 	vector   vector.Vector
+	row      atomic.Pointer[row] // see [index.warm]
 }
 
 // pinning is a set of elements, shared by all the memories that are pinned to it.

@@ -22,7 +22,7 @@ func Served(ctx context.Context, p *project.Project, session string, ids []strin
 	if err != nil {
 		return err
 	}
-	rows, err := s.byIDs(store.Light(ctx), ids...)
+	rows, err := s.keptIndex().warm(ctx, s, ids) // the search that found them has just followed the store
 	if err != nil {
 		return err
 	}
