@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"io"
 	"log/slog"
 	"os/exec"
 	"runtime"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"abumi/internal/base/fault"
+	"abumi/internal/base/gather"
 	"abumi/internal/domain/access"
 	"abumi/internal/op"
 )
@@ -34,7 +36,9 @@ func serveCommand(app *App) *cobra.Command {
 			if o.SyncEvery < time.Second {
 				return fault.Invalid.Errorf("--sync-every must be 1s or more")
 			}
-			if o.Log, err = newLog(app, level); err != nil {
+			lines := gather.NewWriter(app.Stderr, 50*time.Millisecond)
+			defer lines.Flush() //nolint:errcheck // there is nowhere left to say so
+			if o.Log, err = newLog(app, lines, level); err != nil {
 				return err
 			}
 			o.Dir, o.Hosts = app.Dir, append(o.Hosts, strings.Split(app.Host.Getenv("ABUMI_HOSTS"), ",")...)
@@ -64,7 +68,7 @@ func serveCommand(app *App) *cobra.Command {
 }
 
 // newLog writes JSON lines, unless a person is watching.
-func newLog(app *App, name string) (*slog.Logger, error) {
+func newLog(app *App, lines io.Writer, name string) (*slog.Logger, error) {
 	var level slog.Level
 	if level.UnmarshalText([]byte(name)) != nil {
 		return nil, fault.Invalid.Errorf("--log-level cannot be %q: use debug, info, warn or error", name)
@@ -73,7 +77,7 @@ func newLog(app *App, name string) (*slog.Logger, error) {
 	if isTerminal(app.Stderr) && !app.JSON {
 		return slog.New(slog.NewTextHandler(app.Stderr, options)), nil
 	}
-	return slog.New(slog.NewJSONHandler(app.Stderr, options)), nil
+	return slog.New(slog.NewJSONHandler(lines, options)), nil
 }
 
 // openConsole makes a key that nobody sees, and a link that signs in with it once.
