@@ -15,7 +15,7 @@ type (
 	manifest struct {
 		TakenAt    time.Time
 		Migrations []string
-		DataKey    []byte
+		DataKey    []byte // the secrets of the keyring
 	}
 	page struct {
 		Table   string
@@ -45,9 +45,13 @@ func (s *Store) Backup(ctx context.Context, out io.Writer, now time.Time) (Copie
 		return Copied{}, s.failed(err)
 	}
 	defer tx.end()
-	ctx = context.WithValue(ctx, writeKey{}, &write{transaction: tx, store: s})
+	ctx = context.WithValue(ctx, writeKey{}, &write{statements: tx, store: s})
 
-	about := manifest{TakenAt: now.UTC().Truncate(time.Second), DataKey: s.keys.data}
+	if err := s.unlock(ctx); err != nil { // the key may have been rotated since the store was opened
+		return Copied{}, err
+	}
+	keys := s.keys.Load()
+	about := manifest{TakenAt: now.UTC().Truncate(time.Second), DataKey: keys.secrets}
 	if about.Migrations, err = Collect(ctx, s, Column[string], `SELECT name FROM migrations ORDER BY name`); err != nil {
 		return Copied{}, err
 	}
@@ -55,7 +59,7 @@ func (s *Store) Backup(ctx context.Context, out io.Writer, now time.Time) (Copie
 	if err != nil {
 		return Copied{}, err
 	}
-	envelope, err := newSealer(out, s.user)
+	envelope, err := newSealer(out, keys.user)
 	if err != nil {
 		return Copied{}, err
 	}
@@ -63,7 +67,7 @@ func (s *Store) Backup(ctx context.Context, out io.Writer, now time.Time) (Copie
 	if err := encoder.Encode(about); err != nil {
 		return Copied{}, err
 	}
-	copied := Copied{Store: s.where, TakenAt: about.TakenAt, Rows: map[string]int64{}, Key: s.Key()}
+	copied := Copied{Store: s.where, TakenAt: about.TakenAt, Rows: map[string]int64{}, Key: keys.user.info()}
 	for _, t := range slices.DeleteFunc(tables, func(t table) bool { return bookkeeping(t.name) }) {
 		if copied.Rows[t.name], err = s.dump(ctx, t, encoder); err != nil {
 			return Copied{}, err

@@ -32,7 +32,8 @@ func fill(t *testing.T, s *Store, rows int) {
 					}
 					row.Columns, row.Values = append(row.Columns, c.name), append(row.Values, value)
 				}
-				_, err := s.Exec(ctx, row.insert(), row.Values...)
+				statement, args := row.insert()
+				_, err := s.Exec(ctx, statement, args...)
 				must(t, err)
 			}
 		}
@@ -71,7 +72,7 @@ func backUp(t *testing.T, s *Store) (backup []byte, keyFile string) {
 	_, err := s.Backup(t.Context(), &out, time.Now())
 	must(t, err)
 	keyFile = filepath.Join(t.TempDir(), "key")
-	must(t, s.user.writeTo(keyFile))
+	must(t, s.keys.Load().user.writeTo(keyFile))
 	return out.Bytes(), keyFile
 }
 

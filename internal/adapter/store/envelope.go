@@ -94,6 +94,7 @@ func (s *sealer) flush(last bool) error {
 // opener undoes a [sealer]. It gives only bytes that it has checked, and io.EOF only at the true end.
 type opener struct {
 	*chunkCipher
+	key           userKey
 	in            *bufio.Reader
 	buffer, chunk []byte
 	ended         bool
@@ -114,7 +115,7 @@ func newOpener(in io.Reader, keys []userKey) (*opener, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &opener{chunkCipher: c, in: bufio.NewReader(in), buffer: make([]byte, chunkSize+c.aead.Overhead())}, nil
+	return &opener{chunkCipher: c, key: keys[i], in: bufio.NewReader(in), buffer: make([]byte, chunkSize+c.aead.Overhead())}, nil
 }
 
 func (o *opener) Read(data []byte) (int, error) {

@@ -3,47 +3,58 @@ package store
 import (
 	"bytes"
 	"context"
-	"crypto/rand"
+	"crypto/cipher"
 	"errors"
 	"io/fs"
 
 	"abumi/internal/base/fault"
 )
 
-// The store's text is sealed under a data key, which the table keyring holds sealed under the user's key.
-
 // Key describes the user's key that opened the store.
-func (s *Store) Key() KeyInfo { return s.user.info() }
+func (s *Store) Key() KeyInfo { return s.keys.Load().user.info() }
 
-// createKeys gives a new store its data key. The caller holds the write lock,
+// firstKey returns the user's key for a new store. The caller holds the write lock,
 // so that no two processes each make a key file.
-func (s *Store) createKeys(ctx context.Context, o Options, dataKey []byte) error {
+func (o Options) firstKey() (userKey, error) {
 	user, err := o.key()
 	if errors.Is(err, fs.ErrNotExist) {
 		user = userKey{secret: randomKey(), source: o.keyFile()}
 		err = user.writeTo(user.source)
 	}
-	if err != nil {
-		return err
-	}
-	if s.keys, err = deriveKeys(dataKey); err != nil {
-		return err
-	}
-	s.user = user
-	return s.wrap(ctx, user)
+	return user, err
 }
 
-func (s *Store) wrap(ctx context.Context, user userKey) error {
-	wrapper, err := newCipher(user.secret)
+// createKeys gives a new store its data key.
+func (s *Store) createKeys(ctx context.Context) error {
+	user, err := s.options.firstKey()
 	if err != nil {
 		return err
 	}
-	_, err = s.Exec(ctx, `INSERT INTO keyring (id, wrapped) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET wrapped = $1`, wrapper.Seal(nil, nil, s.keys.data, nil))
+	keys, err := newKeyring(user, randomKey())
+	if err != nil {
+		return err
+	}
+	return s.putUnder(ctx, keys, user)
+}
+
+// putUnder makes a keyring the store's, under a user's key. It runs inside a Write.
+func (s *Store) putUnder(ctx context.Context, keys *keyring, user userKey) error {
+	keys, err := keys.under(user)
+	if err != nil {
+		return err
+	}
+	wrapped, err := keys.wrap()
+	if err != nil {
+		return err
+	}
+	s.keys.Store(keys)
+	_, err = s.Exec(ctx, `INSERT INTO keyring (id, wrapped) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET wrapped = $1`, wrapped)
 	return err
 }
 
-// unlock opens the data key with the user's key, or with one that a rotation was putting in its place.
-func (s *Store) unlock(ctx context.Context, o Options) error {
+// unlock opens the keyring with the user's key, or with one that a rotation was putting in its place.
+func (s *Store) unlock(ctx context.Context) error {
+	o := s.options
 	var tried []byte
 	for {
 		wrapped, err := Collect(ctx, s, Column[[]byte], `SELECT wrapped FROM keyring WHERE id = 1`)
@@ -57,15 +68,14 @@ func (s *Store) unlock(ctx context.Context, o Options) error {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		if s.unwrap(user, wrapped[0]) {
-			return nil
-		}
-		for _, spare := range o.spareKeys() {
-			if s.unwrap(spare, wrapped[0]) {
-				return nil
-			}
+		keys := unwrap(wrapped[0], []userKey{user})
+		if keys == nil {
+			keys = unwrap(wrapped[0], o.spareKeys())
 		}
 		switch {
+		case keys != nil:
+			s.keys.Store(keys)
+			return nil
 		case !bytes.Equal(tried, wrapped[0]):
 			tried = wrapped[0] // a rotation may have moved the key meanwhile
 		case err != nil:
@@ -76,22 +86,22 @@ func (s *Store) unlock(ctx context.Context, o Options) error {
 	}
 }
 
-func (s *Store) unwrap(user userKey, wrapped []byte) bool {
-	wrapper, err := newCipher(user.secret)
+// OutsideCipher returns a cipher under the user's key for files that wait to go into the store,
+// without opening the database. Until the store has been made, the error may be [io/fs.ErrNotExist].
+func OutsideCipher(o Options) (cipher.AEAD, error) {
+	user, err := o.key()
 	if err != nil {
-		return false
+		return nil, err
 	}
-	dataKey, err := wrapper.Open(nil, nil, wrapped, nil)
-	if err != nil {
-		return false
-	}
-	s.user = user
-	s.keys, err = deriveKeys(dataKey)
-	return err == nil
+	return newCipher(user.trace())
 }
 
-func randomKey() []byte {
-	key := make([]byte, keySize)
-	rand.Read(key)
-	return key
+// OutsideCiphers returns the [OutsideCipher] of each key that the store has been under, if it ever changed.
+func (s *Store) OutsideCiphers() (ciphers []cipher.AEAD) {
+	for _, trace := range s.keys.Load().traces() {
+		if c, err := newCipher(trace); err == nil {
+			ciphers = append(ciphers, c)
+		}
+	}
+	return ciphers
 }

@@ -11,7 +11,7 @@ type lightKey struct{}
 // Light marks the statements of a context as small ones that a server runs all the time: each finds a few
 // rows by an index, scans into plain Go types, and does no harm if it is run twice. On PostgreSQL, outside
 // a Write, those of many callers then share one round trip and one commit, for a wait of some milliseconds.
-// Each still begins after it was called, and is committed before it returns.
+// Each still begins after it was called, and is committed before it returns. The bytes that it scans must not be changed.
 func Light(ctx context.Context) context.Context { return context.WithValue(ctx, lightKey{}, true) }
 
 // statement is a light one, and what came of it.
@@ -29,10 +29,11 @@ func (s *Store) shared(ctx context.Context, writes bool, query string, args []an
 	if ctx.Value(lightKey{}) == nil || s.writeIn(ctx) != nil {
 		return nil
 	}
-	if st := (&statement{query: query, args: storable(args), writes: writes}); s.engine.share(ctx, st) {
-		return st
-	}
-	return nil
+	return s.engine.share(ctx, &statement{query: query, args: storable(args), writes: writes})
+}
+
+func (st *statement) readsAs(other *statement) bool {
+	return !st.writes && st.query == other.query && reflect.DeepEqual(st.args, other.args)
 }
 
 func (st *statement) each(row func(Scan) error) error {

@@ -18,13 +18,13 @@ var migrations embed.FS
 // prepare brings the schema up to date and unlocks the keys. A store that is
 // up to date is only read. The key is tried before any migration, so that a
 // wrong one changes nothing.
-func (s *Store) prepare(ctx context.Context, o Options) error {
+func (s *Store) prepare(ctx context.Context) error {
 	pending, fresh, err := s.pending(ctx)
 	if err != nil {
 		return err
 	}
 	if !fresh && len(pending) == 0 {
-		return s.unlock(ctx, o)
+		return s.unlock(ctx)
 	}
 	return s.Write(ctx, func(ctx context.Context) error {
 		// Another process may have got here first.
@@ -33,14 +33,14 @@ func (s *Store) prepare(ctx context.Context, o Options) error {
 			return err
 		}
 		if !fresh {
-			if err := s.unlock(ctx, o); err != nil {
+			if err := s.unlock(ctx); err != nil {
 				return err
 			}
 		}
 		if err := s.apply(ctx, pending); err != nil || !fresh {
 			return err
 		}
-		return s.createKeys(ctx, o, randomKey())
+		return s.createKeys(ctx)
 	})
 }
 

@@ -34,7 +34,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.prepare(ctx, o); err != nil {
+	if err := s.prepare(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -49,7 +49,7 @@ func connect(ctx context.Context, o Options, alone bool) (*Store, error) {
 		return nil, fault.Invalid.Errorf("a store on PostgreSQL needs ABUMI_ENCRYPTION_KEY, the same on every replica: " +
 			"make one with `openssl rand -base64 32`, and keep a copy")
 	default:
-		return connectPostgres(ctx, o.URL, alone)
+		return connectPostgres(ctx, o, alone)
 	}
 }
 

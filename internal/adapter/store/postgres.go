@@ -28,12 +28,11 @@ const (
 // postgres is the engine of a store that replicas share.
 type postgres struct {
 	*Store
-	url        string
 	config     *pgx.ConnConfig
 	searchPath string // as the URL gave it
 	alone      bool
 
-	gates         sync.Map // see [postgres.enter]
+	gates         sync.Map // a lock's name to its *gate
 	reads, writes road
 	outbox        outbox
 	clock         atomic.Pointer[clockReading]
@@ -42,13 +41,14 @@ type postgres struct {
 
 type clockReading struct{ database, here time.Time }
 
-func connectPostgres(ctx context.Context, url string, alone bool) (*Store, error) {
-	config, where, err := parseURL(url)
+func connectPostgres(ctx context.Context, o Options, alone bool) (*Store, error) {
+	config, where, err := parseURL(o.URL)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{where: where}
-	p := &postgres{Store: s, url: url, config: config, searchPath: config.RuntimeParams["search_path"], alone: alone}
+	s := &Store{where: where, options: o}
+	s.options.Hurry = 0 // it is for SQLite alone
+	p := &postgres{Store: s, config: config, searchPath: config.RuntimeParams["search_path"], alone: alone}
 	s.engine = p
 	// With a pool of their own, readers never wait for a connection behind writers that wait for a lock.
 	if s.writer = p.pool(); alone {
@@ -169,4 +169,14 @@ func (p *postgres) columns(ctx context.Context) ([]column, error) {
 		ORDER BY t.relname, c.attnum`)
 }
 
-func (p *postgres) address() (Dialect, string) { return PostgreSQL, p.url }
+func (p *postgres) analyze(ctx context.Context) error {
+	grown, err := Collect(ctx, p.Store, Column[string], `SELECT relname FROM pg_class
+		WHERE relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema()) AND relkind = 'r' AND pg_has_role(relowner, 'USAGE')
+			AND pg_relation_size(oid) / CAST(current_setting('block_size') AS BIGINT) > 2 * relpages + 1`)
+	if err == nil && len(grown) > 0 {
+		_, err = p.Exec(ctx, `ANALYZE (SKIP_LOCKED) `+quotedList(grown))
+	}
+	return err
+}
+
+func (p *postgres) address() (Dialect, string) { return PostgreSQL, p.options.URL }

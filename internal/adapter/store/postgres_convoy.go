@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"sync"
 	"time"
 
@@ -11,7 +12,7 @@ import (
 
 const (
 	// convoyGap is how long statements gather after a convoy that had several. A lone caller never waits.
-	convoyGap     = 2 * time.Millisecond
+	convoyGap     = 4 * time.Millisecond
 	longestConvoy = 256
 )
 
@@ -26,36 +27,44 @@ type road struct {
 // convoy is statements that are sent together, and run in one transaction.
 type convoy struct {
 	statements []*statement
+	callers    int
 	done       chan struct{}
 	err        error
 }
 
-func (p *postgres) share(ctx context.Context, st *statement) bool {
+func (p *postgres) share(ctx context.Context, st *statement) *statement {
 	r, pool := &p.reads, p.reader
 	if st.writes {
 		r, pool = &p.writes, p.writer
 	}
-	c := r.join(st, pool)
+	c, st := r.join(st, pool)
 	select {
 	case <-c.done:
-		return c.err == nil // run alone, each meets its own error or none
+		if c.err == nil { // else each is run alone, and meets its own error or none
+			return st
+		}
 	case <-ctx.Done():
-		return false
 	}
+	return nil
 }
 
-func (r *road) join(st *statement, pool *sql.DB) *convoy {
+// join returns the convoy that has yet to leave, and the statement in it that answers st. Equal reads are one.
+func (r *road) join(st *statement, pool *sql.DB) (*convoy, *statement) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if n := len(r.waiting); n == 0 || len(r.waiting[n-1].statements) == longestConvoy {
 		r.waiting = append(r.waiting, &convoy{done: make(chan struct{})})
 	}
 	c := r.waiting[len(r.waiting)-1]
+	c.callers++
+	if i := slices.IndexFunc(c.statements, st.readsAs); i >= 0 {
+		return c, c.statements[i]
+	}
 	if c.statements = append(c.statements, st); !r.busy {
 		r.busy = true
 		go r.drive(pool)
 	}
-	return c
+	return c, st
 }
 
 func (r *road) drive(pool *sql.DB) {
@@ -63,7 +72,7 @@ func (r *road) drive(pool *sql.DB) {
 		began := time.Now()
 		c.err = c.send(pool)
 		close(c.done)
-		if len(c.statements) > 1 {
+		if c.callers > 1 {
 			time.Sleep(convoyGap - time.Since(began))
 		}
 	}

@@ -2,7 +2,12 @@ package store
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -74,4 +79,49 @@ func TestASlowWriteOfALiveProcessIsNotCutOff(t *testing.T) {
 func TestProjectsDoNotWaitForEachOther(t *testing.T) {
 	s := open(t, empty(t, PostgreSQL))
 	must(t, Project{s, "a"}.Write(t.Context(), func(context.Context) error { return Project{s, "b"}.Write(t.Context(), nothing) }))
+}
+
+// Each Write ends only once the next waits, so that they share a transaction as far as it takes them.
+func TestWritesInAQueueKeepTheirOwnOutcomes(t *testing.T) {
+	s := open(t, empty(t, PostgreSQL))
+	const add = `INSERT INTO project_names (name, project) VALUES ($1, 'p')`
+	refused := errors.New("refused")
+	endings := map[string]func(ctx context.Context, cancel func()) error{
+		"sound":     func(context.Context, func()) error { return nil },
+		"refused":   func(context.Context, func()) error { return refused },
+		"queued":    func(ctx context.Context, _ func()) error { return s.Queue(ctx, add, nil) },
+		"swallowed": func(ctx context.Context, _ func()) error { _, _ = s.Exec(ctx, add, nil); return nil },
+		"cancelled": func(ctx context.Context, cancel func()) error { cancel(); _, _ = s.Exec(ctx, `SELECT 1`); return nil },
+	}
+	var want []string
+	for ending := range endings {
+		var writers sync.WaitGroup
+		var write func(kinds ...string)
+		write = func(kinds ...string) {
+			own := fmt.Sprint(ending, len(kinds))
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			err := s.Write(ctx, func(ctx context.Context) error {
+				if kinds[0] == "sound" {
+					want = append(want, own)
+				}
+				if len(kinds) > 1 {
+					writers.Go(func() { write(kinds[1:]...) })
+					for g, _ := s.engine.(*postgres).gates.Load(""); g.(*gate).waiting.Load() == 0; {
+						runtime.Gosched()
+					}
+				}
+				return errors.Join(s.Queue(ctx, add, own), endings[kinds[0]](ctx, cancel))
+			})
+			stored, _ := Collect(t.Context(), s, Column[string], `SELECT name FROM project_names WHERE name = $1`, own)
+			if sound := kinds[0] == "sound"; sound != (err == nil) || sound != (len(stored) == 1) {
+				t.Errorf("the %s write %s gave %v, and left %q", kinds[0], own, err, stored)
+			}
+		}
+		write("sound", "sound", ending, "sound", ending)
+		writers.Wait()
+	}
+	if slices.Sort(want); !slices.Equal(names(t, s), want) {
+		t.Errorf("stored %q, want %q", names(t, s), want)
+	}
 }

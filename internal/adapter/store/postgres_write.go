@@ -23,6 +23,8 @@ const silenceLimit = 5 * time.Second
 // Under a stricter level, the snapshot would be taken before the wait for the lock.
 const beginWrite = `BEGIN ISOLATION LEVEL READ COMMITTED`
 
+var errSpoiled = errors.New("nothing was written, since a statement failed")
+
 func (p *postgres) lockID(name string) int64 {
 	hash := fnv.New64a()
 	fmt.Fprintf(hash, "abumi\x00%s\x00%s", p.searchPath, name)
@@ -33,38 +35,9 @@ func (p *postgres) lockStatement(name string) string {
 	return fmt.Sprintf(`SELECT pg_advisory_xact_lock(%d)`, p.lockID(name))
 }
 
-func (p *postgres) begin(ctx context.Context, lock string) (transaction, error) {
-	leave, err := p.enter(ctx, lock)
-	if err != nil {
-		return nil, err
-	}
-	tx, err := p.start(ctx, beginWrite+`; `+p.lockStatement(lock))
-	if err != nil {
-		leave()
-		return nil, err
-	}
-	tx.leave = leave
-	return tx, nil
-}
-
-func (p *postgres) snapshot(ctx context.Context) (transaction, error) {
+func (p *postgres) snapshot(ctx context.Context) (statements, error) {
 	// Its reader may be a slow pipe, and it holds no lock that a writer wants.
 	return p.start(ctx, `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL tcp_user_timeout = 0; SET LOCAL statement_timeout = 0`)
-}
-
-// enter lets one Write of this process at a time ask for a lock. The others wait
-// without a connection, and a paused replica has no queue of its own in the database.
-func (p *postgres) enter(ctx context.Context, lock string) (leave func(), err error) {
-	kept, _ := p.gates.LoadOrStore(lock, make(chan struct{}, 1))
-	gate := kept.(chan struct{})
-	select {
-	case gate <- struct{}{}:
-		return func() { <-gate }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case <-time.After(writerPatience):
-		return nil, errors.New("too many writes are waiting; try again")
-	}
 }
 
 func (p *postgres) lock(ctx context.Context, name string) error {
@@ -98,7 +71,6 @@ func (p *postgres) exclusively(ctx context.Context, name string, fn func() error
 // postgresTx is a transaction begun by a statement, so that taking its lock costs no second round trip.
 type postgresTx struct {
 	*sql.Conn
-	leave   func()
 	backlog backlog
 
 	busy  sync.RWMutex // read-locked by each statement, so that the pulse comes between them
@@ -112,7 +84,7 @@ func (p *postgres) start(ctx context.Context, begin string) (*postgresTx, error)
 		if err != nil {
 			return nil, err
 		}
-		tx := &postgresTx{Conn: conn, leave: func() {}}
+		tx := &postgresTx{Conn: conn}
 		tx.busy.Lock()
 		tx.pulse = time.AfterFunc(silenceLimit/4, tx.beat)
 		_, err = conn.ExecContext(ctx, begin)
@@ -147,11 +119,21 @@ func (tx *postgresTx) raw(fn func(*pgconn.PgConn) error) error {
 	return tx.Raw(func(conn any) error { return fn(conn.(*stdlib.Conn).Conn().PgConn()) })
 }
 
+// spoiled reports whether a statement has failed, after which the transaction can only be rolled back.
+func (tx *postgresTx) spoiled() (spoiled bool) {
+	defer tx.use()()
+	_ = tx.raw(func(conn *pgconn.PgConn) error { // a closed connection fails its next statement
+		spoiled = conn.TxStatus() == 'E'
+		return nil
+	})
+	return spoiled
+}
+
 func (tx *postgresTx) commit(ctx context.Context) error {
 	defer tx.use()()
 	tx.backlog.add(`COMMIT`, nil).Exec(func(tag pgconn.CommandTag) error {
 		if tag.String() != "COMMIT" {
-			return errors.New("nothing was written, since a statement failed")
+			return errSpoiled
 		}
 		return nil
 	})
@@ -176,5 +158,4 @@ func (tx *postgresTx) end() {
 		return nil
 	})
 	_ = tx.Close()
-	tx.leave()
 }

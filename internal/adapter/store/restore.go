@@ -22,7 +22,7 @@ type Source struct {
 // Restore makes the store what a backup holds, all or nothing, and brings it up to date.
 // The store keeps its own key. No other process may have it open.
 func Restore(ctx context.Context, o Options, from Source) (copied Copied, err error) {
-	decoder, about, err := from.open(o)
+	decoder, about, keys, err := from.open(o)
 	if err != nil {
 		return Copied{}, err
 	}
@@ -53,7 +53,11 @@ func Restore(ctx context.Context, o Options, from Source) (copied Copied, err er
 		if err := s.apply(ctx, later); err != nil {
 			return err
 		}
-		return s.createKeys(ctx, o, about.DataKey)
+		user, err := o.firstKey()
+		if err != nil {
+			return err
+		}
+		return s.putUnder(ctx, keys, user)
 	})
 	if err != nil {
 		return Copied{}, err
@@ -62,27 +66,28 @@ func Restore(ctx context.Context, o Options, from Source) (copied Copied, err er
 	return copied, nil
 }
 
-func (from Source) open(o Options) (decoder *gob.Decoder, about manifest, err error) {
-	keys := slices.Concat(o.spareKeys(), o.keysInFiles())
-	if key, err := o.key(); err == nil {
-		keys = append(keys, key)
-	} else if o.Key != "" {
-		return nil, about, err
+func (from Source) open(o Options) (decoder *gob.Decoder, about manifest, _ *keyring, err error) {
+	if _, err := o.key(); err != nil && o.Key != "" {
+		return nil, about, nil, err
 	}
+	candidates := o.storeKeys()
 	if from.KeyFile != "" {
 		key, err := readKey(from.KeyFile)
 		if err != nil {
-			return nil, about, fault.Invalid.Errorf("read the backup's key: %w", err)
+			return nil, about, nil, fault.Invalid.Errorf("read the backup's key: %w", err)
 		}
-		keys = append(keys, key)
+		candidates = append(candidates, key)
 	}
-	envelope, err := newOpener(from, keys)
+	envelope, err := newOpener(from, candidates)
 	if err != nil {
-		return nil, about, err
+		return nil, about, nil, err
 	}
 	decoder = gob.NewDecoder(envelope)
-	err = decoder.Decode(&about)
-	return decoder, about, err
+	if err := decoder.Decode(&about); err != nil {
+		return nil, about, nil, err
+	}
+	keys, err := newKeyring(envelope.key, about.DataKey)
+	return decoder, about, keys, err
 }
 
 // clear drops every table.
@@ -101,7 +106,7 @@ func (s *Store) clear(ctx context.Context, evenData bool) error {
 				return err
 			}
 			if len(some) > 0 {
-				return fault.Conflict.Errorf("store %s holds data, such as %s, which a restore would erase: back it up, and then add --force", s.where, t.name)
+				return fault.Conflict.Errorf("store %s is not empty, and a restore would erase all that it holds: back it up, and then add --force", s.where)
 			}
 		}
 		if _, err := s.Exec(ctx, `DROP TABLE `+quoted(t.name)); err != nil {
@@ -121,7 +126,8 @@ func (s *Store) load(ctx context.Context, decoder *gob.Decoder) (map[string]int6
 		case err != nil:
 			return nil, err
 		}
-		added, err := s.Exec(ctx, next.insert(), next.arguments()...)
+		statement, args := next.insert()
+		added, err := s.Exec(ctx, statement, args...)
 		if err != nil {
 			return nil, fmt.Errorf("restore %s: %w", next.Table, err)
 		}
@@ -129,27 +135,15 @@ func (s *Store) load(ctx context.Context, decoder *gob.Decoder) (map[string]int6
 	}
 }
 
-func (p page) insert() string {
-	var statement strings.Builder
-	fmt.Fprintf(&statement, `INSERT INTO %s (%s) VALUES (`, quoted(p.Table), quotedList(p.Columns))
-	for i := range p.Values {
-		switch {
-		case i == 0:
-		case i%max(1, len(p.Columns)) == 0:
-			statement.WriteString("), (")
-		default:
-			statement.WriteString(", ")
+func (p page) insert() (statement string, args Arguments) {
+	var rows []string
+	for values := range slices.Chunk(p.Values, max(1, len(p.Columns))) {
+		for i, value := range values {
+			if data, ok := value.([]byte); ok && data == nil {
+				values[i] = []byte{} // gob makes an empty slice nil, which would be NULL
+			}
 		}
-		fmt.Fprint(&statement, "$", i+1)
+		rows = append(rows, List(&args, values))
 	}
-	return statement.String() + ")"
-}
-
-func (p page) arguments() []any {
-	for i, value := range p.Values {
-		if data, ok := value.([]byte); ok && data == nil {
-			p.Values[i] = []byte{} // gob makes an empty slice nil, which would be NULL
-		}
-	}
-	return p.Values
+	return fmt.Sprintf(`INSERT INTO %s (%s) VALUES %s`, quoted(p.Table), quotedList(p.Columns), strings.Join(rows, ", ")), args
 }

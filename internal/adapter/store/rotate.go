@@ -18,7 +18,7 @@ type Rotation struct {
 }
 
 // Rotate puts the store under a new key: [Options.NewKey], or for a store with a key file a random one.
-// Only the data key is sealed anew, in one commit, so processes that have the store open go on working.
+// Only the keyring is written, in one commit. Processes that have the store open go on working if they can find the new key.
 // Wherever it is killed, the same options still open the store.
 func Rotate(ctx context.Context, o Options) (done Rotation, err error) {
 	next := userKey{secret: randomKey()}
@@ -36,10 +36,10 @@ func Rotate(ctx context.Context, o Options) (done Rotation, err error) {
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
 	err = s.Exclusively(ctx, "rotate", func() (err error) {
-		if err := s.unlock(ctx, o); err != nil { // another rotation may have come first
+		if err := s.unlock(ctx); err != nil { // another rotation may have come first
 			return err
 		}
-		done, err = s.rotate(ctx, o, next)
+		done, err = s.rotate(ctx, next)
 		return err
 	})
 	if err != nil {
@@ -51,8 +51,9 @@ func Rotate(ctx context.Context, o Options) (done Rotation, err error) {
 	return done, nil
 }
 
-func (s *Store) rotate(ctx context.Context, o Options, next userKey) (Rotation, error) {
-	old, filed := s.user, o.Key == ""
+func (s *Store) rotate(ctx context.Context, next userKey) (Rotation, error) {
+	o, keys := s.options, s.keys.Load()
+	old, filed := keys.user, o.Key == ""
 	if inFile, err := readKey(o.keyFile()); err == nil && o.URL == "" {
 		given, _ := o.key()
 		filed = filed || bytes.Equal(inFile.secret, given.secret) // processes without the variable read the file
@@ -64,7 +65,7 @@ func (s *Store) rotate(ctx context.Context, o Options, next userKey) (Rotation, 
 			return Rotation{}, err
 		}
 	}
-	if err := s.Write(ctx, func(ctx context.Context) error { return s.wrap(ctx, next) }); err != nil {
+	if err := s.Write(ctx, func(ctx context.Context) error { return s.putUnder(ctx, keys, next) }); err != nil {
 		return Rotation{}, err
 	}
 	if filed {

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
@@ -38,7 +37,7 @@ func connectSQLite(ctx context.Context, o Options, alone bool) (*Store, error) {
 		return nil, fault.Unavailable.Errorf("open the store: %w: set ABUMI_HOME to a folder that you can write to", err)
 	}
 	patience := cmp.Or(o.Hurry, writerPatience)
-	s := &Store{where: path, hurry: o.Hurry}
+	s := &Store{where: path, options: o}
 	e := sqliteFile{s}
 	s.engine = e
 	var err error
@@ -130,49 +129,10 @@ func (s sqliteFile) columns(ctx context.Context) ([]column, error) {
 		FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table' ORDER BY t.name, c.cid`)
 }
 
-// begin takes SQLite's one lock, which stands for all names.
-func (s sqliteFile) begin(ctx context.Context, _ string) (transaction, error) {
-	tx, err := s.writer.BeginTx(ctx, nil)
-	return sqliteTx{tx, s}, err
-}
-
-func (s sqliteFile) snapshot(ctx context.Context) (transaction, error) {
-	tx, err := s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
-	return sqliteTx{tx, s}, err
-}
-
-func (sqliteFile) lock(context.Context, string) error { return nil }
-
-func (s sqliteFile) exclusively(ctx context.Context, name string, fn func() error) error {
-	lock := flock.New(s.where + "-" + name + ".lock")
-	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
-		return s.failed(err)
-	}
-	return errors.Join(fn(), lock.Unlock())
-}
-
 func (sqliteFile) ddl(script string) string     { return script }
 func (s sqliteFile) address() (Dialect, string) { return SQLite, s.where }
 func (sqliteFile) skew() time.Duration          { return 0 }
 func (sqliteFile) close()                       {}
-
-type sqliteTx struct {
-	*sql.Tx
-	file sqliteFile
-}
-
-func (sqliteTx) use() (done func()) { return func() {} }
-
-func (tx sqliteTx) commit(ctx context.Context) error {
-	err := tx.Commit()
-	if err == nil && tx.file.hurry != 0 {
-		tx.file.trimJournal(ctx)
-	}
-	return err
-}
-
-// end fails only after a commit, or with an error already on its way.
-func (tx sqliteTx) end() { _ = tx.Rollback() }
 
 func codeOf(err error) int {
 	if e, ok := errors.AsType[*sqlite.Error](err); ok {
@@ -196,6 +156,6 @@ func sqliteRemedy(err error) string {
 	}
 }
 
-func (sqliteFile) share(context.Context, *statement) bool { return false }
+func (sqliteFile) share(context.Context, *statement) *statement { return nil }
 
-func (sqliteTx) queue(string, []any) bool { return false }
+func (sqliteFile) analyze(context.Context) error { return nil }

@@ -20,6 +20,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"abumi/internal/base/fault"
@@ -30,10 +31,9 @@ type Store struct {
 	engine         engine
 	reader, writer *sql.DB
 	where          string // for messages
-	user           userKey
-	keys           keys
-	hurry          time.Duration // see [Options]
-	known          sync.Map      // the projects of checkouts that have an id, which never change
+	options        Options
+	keys           atomic.Pointer[keyring]
+	known          sync.Map // the projects of checkouts that have an id, which never change
 }
 
 // engine is what SQLite and PostgreSQL do differently.
@@ -42,10 +42,11 @@ type engine interface {
 	begin(ctx context.Context, lock string) (transaction, error)
 	lock(ctx context.Context, name string) error
 	// snapshot starts a transaction that only reads, and sees no later commit.
-	snapshot(ctx context.Context) (transaction, error)
+	snapshot(ctx context.Context) (statements, error)
 	exclusively(ctx context.Context, name string, fn func() error) error
-	// share reports whether it has run a [Light] statement.
-	share(ctx context.Context, st *statement) bool
+	// share returns a [Light] statement with its outcome, or nil if it has not run it.
+	share(ctx context.Context, st *statement) *statement
+	analyze(ctx context.Context) error
 
 	// ddl adapts a migration. columns lists every table's columns, in order.
 	ddl(script string) string
@@ -78,6 +79,10 @@ func (s *Store) Ping(ctx context.Context) error {
 	return err
 }
 
+// Analyze has the database measure the tables that have doubled since it last did. PostgreSQL would
+// take a minute or more to notice, and until then keeps the plans that it made for empty ones.
+func (s *Store) Analyze(ctx context.Context) error { return s.engine.analyze(ctx) }
+
 // Skew is what to add to this machine's time to get the database's, by which all replicas judge leases.
 func (s *Store) Skew() time.Duration { return s.engine.skew() }
 
@@ -87,84 +92,16 @@ type Project struct {
 	ID string
 }
 
-type querier interface {
-	ExecContext(context.Context, string, ...any) (sql.Result, error)
-	QueryContext(context.Context, string, ...any) (*sql.Rows, error)
-}
-
-// Exec runs a statement and returns the number of rows that it changed. Outside a Write it commits at once.
-func (s *Store) Exec(ctx context.Context, query string, args ...any) (int64, error) {
-	if st := s.shared(ctx, true, query, args); st != nil {
-		return st.changed, nil
-	}
-	var on querier = s.writer
-	if w := s.writeIn(ctx); w != nil {
-		defer w.use()()
-		on = w
-	}
-	result, err := on.ExecContext(s.bounded(ctx), query, storable(args)...)
-	if err != nil {
-		return 0, s.failed(err)
-	}
-	n, err := result.RowsAffected()
-	return n, s.failed(err)
-}
-
-// Scan copies the columns of the current row, as [sql.Rows.Scan] does.
-type Scan func(dest ...any) error
-
-// Each calls row for every row of a query. row must not start another query.
-func (s *Store) Each(ctx context.Context, row func(Scan) error, query string, args ...any) error {
-	var (
-		rows *sql.Rows
-		err  error
-	)
-	switch w := s.writeIn(ctx); {
-	case w != nil:
-		defer w.use()()
-		rows, err = w.QueryContext(s.bounded(ctx), query, storable(args)...)
-	case strings.HasPrefix(query, "SELECT"):
-		if st := s.shared(ctx, false, query, args); st != nil {
-			return st.each(row)
-		}
-		rows, err = reconnecting(func() (*sql.Rows, error) { return s.reader.QueryContext(s.bounded(ctx), query, storable(args)...) })
-	default:
-		rows, err = s.reader.QueryContext(s.bounded(ctx), query, storable(args)...)
-	}
-	if err != nil {
-		return s.failed(err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := row(rows.Scan); err != nil {
-			return err
-		}
-	}
-	return s.failed(rows.Err())
-}
-
-// Collect returns what read makes of every row of a query.
-func Collect[T any](ctx context.Context, s *Store, read func(Scan) (T, error), query string, args ...any) ([]T, error) {
-	var all []T
-	err := s.Each(ctx, func(scan Scan) error {
-		value, err := read(scan)
-		all = append(all, value)
-		return err
-	}, query, args...)
-	return all, err
-}
-
-// Column reads a row of one column, for [Collect].
-func Column[T any](scan Scan) (T, error) {
-	var value T
-	err := scan(&value)
-	return value, err
-}
-
 // NewID returns a random id that starts with prefix, short enough for an agent to copy.
 func NewID(prefix string) string {
 	const length = 12 // 60 bits
 	return prefix + strings.ToLower(rand.Text()[:length])
+}
+
+// IsID reports whether [NewID] could have made an id.
+func IsID(prefix, id string) bool {
+	rest, ok := strings.CutPrefix(id, prefix)
+	return ok && len(id) == len(NewID(prefix)) && strings.Trim(rest, "abcdefghijklmnopqrstuvwxyz234567") == ""
 }
 
 func (s *Store) failed(err error) error {

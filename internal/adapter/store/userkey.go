@@ -1,6 +1,7 @@
 package store
 
 import (
+	"crypto/hkdf"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
@@ -37,6 +38,12 @@ type userKey struct {
 func (k userKey) fingerprint() []byte {
 	sum := sha256.Sum256(append([]byte("abumi key fingerprint\x00"), k.secret...))
 	return sum[:fingerprintSize]
+}
+
+// trace is a key that follows from the user's, and does not give it away.
+func (k userKey) trace() []byte {
+	derived, _ := hkdf.Expand(sha256.New, k.secret, "abumi outside", keySize) // only a length can be wrong
+	return derived
 }
 
 func (k userKey) info() KeyInfo { return KeyInfo{k.source, hex.EncodeToString(k.fingerprint())} }
@@ -94,6 +101,16 @@ func (o Options) spareKeys() (keys []userKey) {
 		keys = append(keys, o.keysInFiles()...)
 	}
 	return keys
+}
+
+// storeKeys returns every key at hand that the store may be or have been under.
+func (o Options) storeKeys() (keys []userKey) {
+	for source, encoded := range map[string]string{keyVariable: o.Key, newKeyVariable: o.NewKey} {
+		if key, err := parseKey(encoded, source); err == nil {
+			keys = append(keys, key)
+		}
+	}
+	return append(keys, o.keysInFiles()...)
 }
 
 // keysInFiles returns the key file's key, and those that rotations left beside it.

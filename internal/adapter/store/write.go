@@ -1,26 +1,29 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"reflect"
-	"slices"
-	"strings"
-	"unicode/utf8"
 )
 
-// transaction is an engine's side of a Write.
-type transaction interface {
+// statements is a connection that is inside a transaction.
+type statements interface {
 	querier
 	use() (done func()) // brackets a statement, with the reading of its rows
 	// queue reports whether it will run the statement before its next one, or before the commit.
 	queue(query string, args []any) bool
+	end() // rolls back what has not been committed, and gives the connection back
+}
+
+// transaction is an engine's side of a Write. It ends by either method; after that, rollBack does nothing.
+type transaction interface {
+	statements
 	commit(ctx context.Context) error
-	end() // rolls back what has not been committed
+	rollBack() error
 }
 
 // write is a Write under way.
 type write struct {
-	transaction
+	statements
 	store  *Store
 	lock   string
 	events batch
@@ -63,10 +66,10 @@ func (s *Store) transact(ctx context.Context, lock string, fn func(ctx context.C
 	if err != nil {
 		return s.failed(err)
 	}
-	defer tx.end()
-	w := &write{transaction: tx, store: s, lock: lock}
+	defer func() { _ = tx.rollBack() }() // if fn panics
+	w := &write{statements: tx, store: s, lock: lock}
 	if err := fn(context.WithValue(ctx, writeKey{}, w)); err != nil {
-		return err
+		return cmp.Or(s.failed(tx.rollBack()), err)
 	}
 	if err := tx.commit(ctx); err != nil {
 		return s.failed(err)
@@ -85,20 +88,4 @@ func (s *Store) Queue(ctx context.Context, query string, args ...any) error {
 	}
 	_, err := s.Exec(ctx, query, args...)
 	return err
-}
-
-// storable replaces in string arguments what PostgreSQL's TEXT cannot hold.
-func storable(args []any) []any {
-	const replacement = string(utf8.RuneError)
-	for i, arg := range args {
-		value := reflect.ValueOf(arg)
-		if value.Kind() != reflect.String {
-			continue
-		}
-		if s := value.String(); !utf8.ValidString(s) || strings.Contains(s, "\x00") {
-			args = slices.Clone(args)
-			args[i] = strings.ReplaceAll(strings.ToValidUTF8(s, replacement), "\x00", replacement)
-		}
-	}
-	return args
 }

@@ -4,14 +4,11 @@ package alert
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
-	"path/filepath"
 	"time"
 
 	"abumi/internal/adapter/store"
-	"abumi/internal/base/cachefile"
 	"abumi/internal/domain/phase"
 	"abumi/internal/domain/project"
 )
@@ -94,53 +91,6 @@ func (b Batch) Store(ctx context.Context, p *project.Project) error {
 	})
 }
 
-func waitingDir(p *project.Project) string { return filepath.Join(p.CacheDir(), "alerts") }
-
-// Defer leaves alerts for the next [Save], without trying the store.
-func Defer(p *project.Project, alerts []Alert) error {
-	if len(alerts) == 0 || p.CacheDir() == "" {
-		return nil
-	}
-	data, err := json.Marshal(alerts)
-	if err != nil {
-		return err
-	}
-	return cachefile.Write(filepath.Join(waitingDir(p), NewID()+".json"), data)
-}
-
-// SendWaiting is [Save] for all that wait, however many calls that takes.
-func SendWaiting(ctx context.Context, p *project.Project) error {
-	for last := ""; ; {
-		_, files := readWaiting(p)
-		if len(files) == 0 || files[0] == last { // one that cannot be removed has been sent
-			return nil
-		}
-		if err := Save(ctx, p, nil); err != nil {
-			return err
-		}
-		last = files[0]
-	}
-}
-
-// readWaiting reads about one batch. It passes over a file that another process has just taken.
-func readWaiting(p *project.Project) (alerts []Alert, files []string) {
-	if p.CacheDir() == "" {
-		return nil, nil
-	}
-	entries, _ := os.ReadDir(waitingDir(p))
-	for _, entry := range entries {
-		if len(alerts) >= BatchSize {
-			break
-		}
-		var some []Alert
-		file := filepath.Join(waitingDir(p), entry.Name())
-		if data, err := os.ReadFile(file); err == nil && filepath.Ext(file) == ".json" && json.Unmarshal(data, &some) == nil {
-			alerts, files = append(alerts, some...), append(files, file)
-		}
-	}
-	return alerts, files
-}
-
 // Between returns the alerts raised from one time until another, oldest first.
 func Between(ctx context.Context, p *project.Project, from, until time.Time) ([]Alert, error) {
 	if err := SendWaiting(ctx, p); err != nil {
@@ -157,4 +107,13 @@ func Between(ctx context.Context, p *project.Project, from, until time.Time) ([]
 		return a, err
 	}, `SELECT id, raised_at, rule, severity, action, operation, phase, client, session, branch, element, file, resolved, person
 		FROM alerts WHERE project = $1 AND raised_at >= $2 AND raised_at < $3 ORDER BY raised_at, id`, db.ID, from.UnixMilli(), until.UnixMilli())
+}
+
+// Prune deletes up to limit of a project's alerts that were raised before a time, and returns how many.
+func Prune(ctx context.Context, db store.Project, before time.Time, limit int) (int64, error) {
+	n, err := db.Exec(ctx, `DELETE FROM alerts WHERE id IN (SELECT id FROM alerts WHERE project = $1 AND raised_at < $2 LIMIT $3)`, db.ID, before.UnixMilli(), limit)
+	if err != nil || n == 0 {
+		return 0, err
+	}
+	return n, db.Announce(ctx, store.Alerts, "")
 }

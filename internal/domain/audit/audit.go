@@ -3,8 +3,8 @@
 package audit
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
@@ -65,30 +65,17 @@ func List(ctx context.Context, h *project.Host, key *access.Key, q Query) (Log, 
 	return Log{entries}, err
 }
 
-func (q Query) sql(key *access.Key) (query string, args []any) {
-	parameter := func(value any) string {
-		args = append(args, value)
-		return fmt.Sprint("$", len(args))
-	}
-	var projects []string
-	if q.Project != "" {
-		projects = append(projects, parameter(q.Project))
-	} else if key.Limited() {
-		for _, id := range key.Projects {
-			projects = append(projects, parameter(id))
-		}
-	}
+func (q Query) sql(key *access.Key) (query string, args store.Arguments) {
 	query = `SELECT sealed FROM audit_log WHERE TRUE`
-	if projects != nil {
-		query += ` AND project IN (` + strings.Join(projects, ", ") + `)`
+	if q.Project != "" {
+		query += ` AND project = ` + args.Mark(q.Project)
+	} else if key.Limited() {
+		query += ` AND project IN ` + store.List(&args, key.Projects)
 	}
 	if !q.Before.IsZero() {
-		query += ` AND made_at < ` + parameter(q.Before.UnixMilli())
+		query += ` AND made_at < ` + args.Mark(q.Before.UnixMilli())
 	}
-	if q.Limit <= 0 {
-		q.Limit = 50
-	}
-	query += ` ORDER BY made_at DESC, id DESC LIMIT ` + parameter(min(q.Limit, 1000))
+	query += ` ORDER BY made_at DESC, id DESC LIMIT ` + args.Mark(min(cmp.Or(max(q.Limit, 0), 50), 1000))
 	return query, args
 }
 

@@ -125,12 +125,21 @@ func deliver(ctx context.Context, p *project.Project, take func([]Piece) error) 
 	if err != nil {
 		return 0, err
 	}
-	options, _ := p.StoreOptions() // spoolCipher has had them
-	ciphers := append([]cipher.AEAD{sealer}, store.EarlierOutsideCiphers(options)...)
 	spools, err := spoolsOf(p)
 	for _, spool := range spools {
 		err = errors.Join(err, drain(spool, func(lines []byte) error {
-			pieces := unspool(ciphers, lines)
+			pieces, rest := unspool(sealer, bytes.Fields(lines))
+			if len(rest) > 0 { // they are torn, or the key has been rotated
+				db, err := p.Host.Store(ctx)
+				if err != nil {
+					return err
+				}
+				for _, earlier := range db.OutsideCiphers() {
+					var more []Piece
+					more, rest = unspool(earlier, rest)
+					pieces = append(pieces, more...)
+				}
+			}
 			if err := take(pieces); err != nil {
 				return err
 			}
@@ -143,19 +152,18 @@ func deliver(ctx context.Context, p *project.Project, take func([]Piece) error) 
 	return spans, err
 }
 
-// unspool reads lines. One that is torn, or sealed under a key that is gone, is lost.
-func unspool(ciphers []cipher.AEAD, lines []byte) (pieces []Piece) {
-	for line := range bytes.FieldsSeq(lines) {
+// unspool returns the pieces that a cipher opens, and the other lines.
+func unspool(c cipher.AEAD, lines [][]byte) (pieces []Piece, rest [][]byte) {
+	for _, line := range lines {
 		sealed, _ := base64.RawStdEncoding.AppendDecode(nil, line) // what is left of a torn line opens under no key
-		for _, c := range ciphers {
-			var piece Piece
-			if data, err := c.Open(nil, nil, sealed, nil); err == nil && json.Unmarshal(data, &piece) == nil {
-				pieces = append(pieces, piece)
-				break
-			}
+		var piece Piece
+		if data, err := c.Open(nil, nil, sealed, nil); err == nil && json.Unmarshal(data, &piece) == nil {
+			pieces = append(pieces, piece)
+		} else {
+			rest = append(rest, line)
 		}
 	}
-	return pieces
+	return pieces, rest
 }
 
 // drain passes on a spool's lines and removes those that were taken. It keeps no writer waiting meanwhile.

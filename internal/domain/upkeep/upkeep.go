@@ -2,19 +2,22 @@
 package upkeep
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"time"
 
 	"abumi/internal/adapter/store"
+	"abumi/internal/domain/alert"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/run"
 	"abumi/internal/domain/session"
 )
 
 const (
-	expireEvery = time.Minute
-	pruneEvery  = time.Hour
+	analyzeEvery = 3 * time.Second
+	expireEvery  = time.Minute
+	pruneEvery   = time.Hour
 	// batch is how many rows go in one transaction, so that no writer waits for long.
 	batch = 500
 )
@@ -24,29 +27,26 @@ type Pruned map[Kind]int64
 
 // Serve does the upkeep now and then, until ctx ends. Any number of replicas may.
 func Serve(ctx context.Context, host *project.Host) error {
-	ticker := time.NewTicker(expireEvery)
-	defer ticker.Stop()
-	for {
-		if err := round(ctx, host); err != nil && ctx.Err() == nil {
-			slog.WarnContext(ctx, "upkeep failed, and will be tried again", "error", err)
-		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticker.C:
-		}
-	}
-}
-
-func round(ctx context.Context, host *project.Host) error {
 	db, err := host.Store(ctx)
 	if err != nil {
 		return err
 	}
-	if err := expire(ctx, db, host.Now()); err != nil {
-		return err
+	round := func() {
+		if err := cmp.Or(expire(ctx, db, host.Now()), IfDue(ctx, host)); err != nil && ctx.Err() == nil {
+			slog.WarnContext(ctx, "upkeep failed, and will be tried again", "error", err)
+		}
 	}
-	return IfDue(ctx, host)
+	round()
+	for rounds, analyses := time.Tick(expireEvery), time.Tick(analyzeEvery); ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-rounds:
+			round()
+		case <-analyses:
+			_ = db.Analyze(ctx) // it only makes queries faster
+		}
+	}
 }
 
 // IfDue prunes the store, unless the host has not opened it or some process has pruned it
@@ -82,7 +82,7 @@ func Prune(ctx context.Context, db *store.Store, now time.Time) (Pruned, error) 
 	}
 	now = now.Add(db.Skew())
 	pruned := Pruned{Sessions: 0, Alerts: 0, Runs: 0}
-	for kind, prune := range map[Kind]pruner{Sessions: session.Prune, Alerts: pruneAlerts, Runs: run.Prune} {
+	for kind, prune := range map[Kind]pruner{Sessions: session.Prune, Alerts: alert.Prune, Runs: run.Prune} {
 		if retention[kind] == Forever {
 			continue
 		}
@@ -99,14 +99,6 @@ func Prune(ctx context.Context, db *store.Store, now time.Time) (Pruned, error) 
 }
 
 type pruner func(ctx context.Context, db store.Project, before time.Time, limit int) (int64, error)
-
-func pruneAlerts(ctx context.Context, db store.Project, before time.Time, limit int) (int64, error) {
-	n, err := db.Exec(ctx, `DELETE FROM alerts WHERE id IN (SELECT id FROM alerts WHERE project = $1 AND raised_at < $2 LIMIT $3)`, db.ID, before.UnixMilli(), limit)
-	if err != nil || n == 0 {
-		return 0, err
-	}
-	return n, db.Announce(ctx, store.Alerts, "")
-}
 
 func expire(ctx context.Context, db *store.Store, now time.Time) error {
 	projects, err := db.Projects(ctx)
