@@ -13,15 +13,6 @@ func ofClient() string {
 	return `client = $2 AND client <> '' AND status = 'active' AND owner = $3 AND ` + beating("$4")
 }
 
-// OfClient returns the caller's live sessions of a client, the newest first.
-func OfClient(ctx context.Context, p *project.Project, client string) ([]Session, error) {
-	r, err := open(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	return r.find(ctx, ofClient()+` ORDER BY started_at + 0 DESC, id`, client, r.owner, r.cutoff())
-}
-
 // Tie notes which client a session belongs to, unless it is another's already.
 // A live one then takes over the files and leases of those that the guard opened for the client.
 func Tie(ctx context.Context, p *project.Project, id, client string) error {
@@ -30,10 +21,10 @@ func Tie(ctx context.Context, p *project.Project, id, client string) error {
 		if err != nil {
 			return err
 		}
-		if err := Mine(p, &s); err != nil || !s.Live() || s.Client != "" && s.Client != client {
+		if err := mine(p, &s); err != nil || !s.Live() || s.Client != "" && s.Client != client {
 			return err
 		}
-		own, err := OfClient(ctx, p, client)
+		own, err := r.find(ctx, ofClient()+` ORDER BY started_at + 0 DESC, id`, client, r.owner, r.cutoff())
 		if s.Client = client; err == nil {
 			err = r.save(ctx, &s)
 		}

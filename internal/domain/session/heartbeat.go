@@ -2,8 +2,6 @@ package session
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"time"
 
 	"abumi/internal/adapter/store"
@@ -16,12 +14,12 @@ const laterHeartbeat = `CASE WHEN heartbeat_at > $2 THEN heartbeat_at ELSE $2 EN
 // announceEvery is how often the heartbeats of one session are announced.
 const announceEvery = 15 * time.Second
 
-// Heartbeat extends a live session, and lets tell bring its [Told] up to date. An expired one
+// Heartbeat extends a live session, and lets tell bring the rest of its [Told] up to date. An expired one
 // stays expired even if nobody took its leases, since others may already have been told that they are free.
 //
 // It does not take the project's lock. It changes the row only while that says active, and
 // nobody is given a lease before the rows in its way say otherwise: see [rows.contenders].
-func Heartbeat(ctx context.Context, p *project.Project, id string, tell func(context.Context, *Session) error) (Session, error) {
+func Heartbeat(ctx context.Context, p *project.Project, id string, tell func(context.Context, *Session, Moves) error) (Session, error) {
 	r, err := open(ctx, p)
 	if err != nil {
 		return Session{}, err
@@ -33,9 +31,13 @@ func Heartbeat(ctx context.Context, p *project.Project, id string, tell func(con
 	if err := s.renewable(p); err != nil {
 		return Session{}, err
 	}
-	last, before := s.HeartbeatAt, Told{Facts: maps.Clone(s.Told.Facts), Memories: slices.Clone(s.Told.Memories)}
+	last, before := s.HeartbeatAt, s.Told.clone()
 	s.HeartbeatAt = r.now
-	if err := tell(ctx, &s); err != nil {
+	moves, err := r.moves(ctx, &s)
+	if err != nil {
+		return Session{}, err
+	}
+	if err := tell(ctx, &s, moves); err != nil {
 		return Session{}, err
 	}
 	switch renewed, err := r.beat(ctx, &s, before); {
@@ -54,7 +56,7 @@ func Heartbeat(ctx context.Context, p *project.Project, id string, tell func(con
 
 // renewable returns why the caller may not go on with a session, or nil.
 func (s *Session) renewable(p *project.Project) error {
-	if err := Mine(p, s); err != nil || s.Live() {
+	if err := mine(p, s); err != nil || s.Live() {
 		return err
 	}
 	return s.over()
@@ -76,7 +78,7 @@ func (r rows) getTold(ctx context.Context, id string) (Session, error) {
 // beat writes the heartbeat, and what the session was told if that is not as before. It reports whether the session was still live.
 func (r rows) beat(ctx context.Context, s *Session, before Told) (live bool, err error) {
 	var told []byte
-	if !maps.Equal(s.Told.Facts, before.Facts) || !slices.Equal(s.Told.Memories, before.Memories) {
+	if !s.Told.same(before) {
 		if told, err = r.Seal(s.Told); err != nil {
 			return false, err
 		}

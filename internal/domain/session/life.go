@@ -14,8 +14,8 @@ func ownerOf(p *project.Project) string {
 	return p.Guest.Owner
 }
 
-// Mine returns an error if a server's guest is not the owner of a session. Whoever holds the store itself owns all.
-func Mine(p *project.Project, s *Session) error {
+// mine returns an error if a server's guest is not the owner of a session. Whoever holds the store itself owns all.
+func mine(p *project.Project, s *Session) error {
 	if p.Guest == nil || s.Owner == p.Guest.Owner {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (s *Session) over() error {
 // gains the report. One that has a report is returned as it is, without calling keep.
 func Finish(ctx context.Context, p *project.Project, id string, keep func(context.Context, *Session) (Report, error)) (Session, error) {
 	return update(ctx, p, id, func(ctx context.Context, r rows, s *Session) error {
-		if err := Mine(p, s); err != nil || s.Report != nil {
+		if err := mine(p, s); err != nil || s.Report != nil {
 			return err
 		}
 		report, err := keep(ctx, s)
@@ -69,4 +69,15 @@ func Cancel(ctx context.Context, p *project.Project, id string) (Session, error)
 		s.end(Cancelled, r.now)
 		return nil
 	})
+}
+
+// EraseReport takes the words out of a session's report, for when its outcome is erased from memory.
+func EraseReport(ctx context.Context, p *project.Project, id string) error {
+	_, err := update(ctx, p, id, func(_ context.Context, _ rows, s *Session) error {
+		if s.Report != nil {
+			s.Report.Summary, s.Report.FollowUps = "[erased]", nil
+		}
+		return nil
+	})
+	return err
 }

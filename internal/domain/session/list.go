@@ -22,27 +22,11 @@ func Get(ctx context.Context, p *project.Project, id string) (Session, error) {
 
 // Live returns the live sessions, the newest first, up to some thousands.
 func Live(ctx context.Context, p *project.Project) ([]Session, error) {
-	return LiveUpTo(ctx, p, mostLive)
-}
-
-// LiveUpTo returns the newest live sessions.
-func LiveUpTo(ctx context.Context, p *project.Project, limit int) ([]Session, error) {
 	r, err := open(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	return r.find(ctx, `status = 'active' AND `+beating("$2")+` ORDER BY started_at + 0 DESC, id LIMIT $3`, r.cutoff(), limit)
-}
-
-// CountLive returns how many sessions are live.
-func CountLive(ctx context.Context, p *project.Project) (n int, err error) {
-	r, err := open(ctx, p)
-	if err != nil {
-		return 0, err
-	}
-	err = r.Each(ctx, func(scan store.Scan) error { return scan(&n) },
-		`SELECT COUNT(*) FROM sessions WHERE project = $1 AND status = 'active' AND `+beating("$2"), r.ID, r.cutoff())
-	return n, err
+	return r.find(ctx, `status = 'active' AND `+beating("$2")+` ORDER BY started_at + 0 DESC, id LIMIT $3`, r.cutoff(), mostLive)
 }
 
 // Recent returns the sessions that ended, the newest first.
@@ -71,4 +55,15 @@ func Files(ctx context.Context, p *project.Project, id string) ([]string, error)
 	}
 	return store.Collect(ctx, r.Store, store.Column[string],
 		`SELECT path FROM session_files WHERE session = (SELECT id FROM sessions WHERE `+byID+`) ORDER BY path`, r.ID, id)
+}
+
+// OfOwners returns the sessions of some conversations and MCP connections that have been heard from since a time.
+func OfOwners(ctx context.Context, p *project.Project, since time.Time, owners ...string) ([]Session, error) {
+	r, err := open(ctx, p)
+	if err != nil || len(owners) == 0 {
+		return nil, err
+	}
+	args := store.Arguments{r.ID, since.UnixMilli()}
+	list := store.List(&args, owners)
+	return r.find(ctx, `heartbeat_at >= $2 AND (client IN `+list+` OR connection IN `+list+`)`, args[1:]...)
 }

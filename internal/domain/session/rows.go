@@ -120,10 +120,14 @@ func (r rows) insert(ctx context.Context, s *Session) error {
 	if err != nil {
 		return err
 	}
+	told, err := r.Seal(s.Told)
+	if err != nil {
+		return err
+	}
 	err = r.Queue(ctx, `
-		INSERT INTO sessions (id, project, status, owner, client, connection, started_at, heartbeat_at, told_at, ended_at, holder, sealed)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $7, $7, $8, $9, $10)`,
-		s.ID, r.ID, string(s.Status), r.owner, s.Client, s.Connection, s.StartedAt.UnixMilli(), s.endedAt(), r.SealBytes(s.holder()), sealed)
+		INSERT INTO sessions (id, project, status, owner, client, connection, started_at, heartbeat_at, told_at, ended_at, holder, sealed, told)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $7, $7, $8, $9, $10, $11)`,
+		s.ID, r.ID, string(s.Status), r.owner, s.Client, s.Connection, s.StartedAt.UnixMilli(), s.endedAt(), r.SealBytes(s.holder()), sealed, told)
 	if err != nil {
 		return err
 	}

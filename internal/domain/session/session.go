@@ -57,7 +57,7 @@ type Session struct {
 
 	Client     string `json:"-"` // see [Request]
 	Connection string `json:"-"`
-	Told       Told   `json:"-"` // only in [Request.Then] and [Heartbeat]
+	Told       Told   `json:"-"` // only in [Heartbeat]
 }
 
 // Report is what an agent left behind when it finished.
@@ -66,13 +66,6 @@ type Report struct {
 	FollowUps     []string `json:"followUps,omitempty"`
 	Memories      []string `json:"memories,omitempty"`
 	ChangeRequest string   `json:"changeRequest,omitempty"`
-}
-
-// Told is what the session's agent knows already, so that a heartbeat brings only news.
-type Told struct {
-	At       time.Time         `json:"-"`
-	Memories []string          `json:"memories,omitempty"` // the ids of the latest
-	Facts    map[string]string `json:"facts,omitempty"`    // the wording of each, by a key that names it
 }
 
 // Live reports whether the session holds its leases.

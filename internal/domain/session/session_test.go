@@ -30,7 +30,7 @@ func on(agent string, exclusive bool, elements ...string) session.Request {
 }
 
 func beat(t *testing.T, f *projecttest.Fixture, id string) error {
-	_, err := session.Heartbeat(t.Context(), f.Open(), id, func(context.Context, *session.Session) error { return nil })
+	_, err := session.Heartbeat(t.Context(), f.Open(), id, func(context.Context, *session.Session, session.Moves) error { return nil })
 	return err
 }
 

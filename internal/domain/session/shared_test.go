@@ -33,7 +33,7 @@ func guest(f *projecttest.Fixture, owner string) *project.Project {
 	return p
 }
 
-func silent(context.Context, *session.Session) error { return nil }
+func silent(context.Context, *session.Session, session.Moves) error { return nil }
 
 func TestAnOwnersSessionIsOutOfAnothersReach(t *testing.T) {
 	projecttest.OnBoth(t, "", func(t *testing.T, f *projecttest.Fixture) {
@@ -132,14 +132,14 @@ func TestAHeartbeatThatIsOvertakenRevivesNothing(t *testing.T) {
 	projecttest.OnBoth(t, "", func(t *testing.T, f *projecttest.Fixture) {
 		first, _ := start(t, f, on("a", true, "shop"))
 		f.Advance(session.Timeout - time.Second)
-		_, err := session.Heartbeat(t.Context(), f.Open(), first.ID, func(context.Context, *session.Session) error {
+		_, err := session.Heartbeat(t.Context(), f.Open(), first.ID, func(context.Context, *session.Session, session.Moves) error {
 			f.Advance(time.Second)
 			if second, _ := start(t, f, on("b", true, "shop")); second.Gate != session.Allow {
 				t.Errorf("at expiry the gate is %s", second.Gate)
 			}
 			return nil
 		})
-		if live, _ := session.CountLive(t.Context(), f.Open()); fault.KindOf(err) != fault.Conflict || live != 1 {
+		if live, _ := session.Live(t.Context(), f.Open()); fault.KindOf(err) != fault.Conflict || len(live) != 1 {
 			t.Errorf("the heartbeat gave %v, and %d sessions are live", err, live)
 		}
 	})
@@ -147,14 +147,11 @@ func TestAHeartbeatThatIsOvertakenRevivesNothing(t *testing.T) {
 
 func TestToldLastsFromOneHeartbeatToTheNext(t *testing.T) {
 	projecttest.OnBoth(t, "", func(t *testing.T, f *projecttest.Fixture) {
-		s, _ := start(t, f, session.Request{Then: func(_ context.Context, s *session.Session, _ []session.Conflict) error {
-			s.Told.Facts = map[string]string{"k": "v"}
-			return nil
-		}})
+		s, _ := start(t, f, session.Request{Facts: map[string]string{"k": "v"}})
 		for last := s.StartedAt; last.Before(s.StartedAt.Add(3 * time.Minute)); last = last.Add(time.Minute) {
 			f.Advance(time.Minute)
 			check(t, session.Touch(t.Context(), f.Open(), s.ID, []string{"nul\x00 and \xff.go", strings.Repeat("long/", 1000)}, nil))
-			_, err := session.Heartbeat(t.Context(), f.Open(), s.ID, func(_ context.Context, s *session.Session) error {
+			_, err := session.Heartbeat(t.Context(), f.Open(), s.ID, func(_ context.Context, s *session.Session, _ session.Moves) error {
 				if s.Told.Facts["k"] != "v" || !s.Told.At.Equal(last) {
 					t.Errorf("told %+v, want it as of %v", s.Told, last)
 				}

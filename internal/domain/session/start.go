@@ -27,8 +27,8 @@ type Request struct {
 	// Connection names the MCP connection that asks, if the session is to end with it.
 	Connection string
 
-	// Then, if set, runs in the same transaction once the session holds its leases. It may change Told.
-	Then func(context.Context, *Session, []Conflict) error
+	// Facts are those that its agent is told at the start; see [Told].
+	Facts map[string]string
 }
 
 // Start opens a session, and returns it with the leases of others that it meets.
@@ -59,20 +59,12 @@ func Start(ctx context.Context, p *project.Project, request Request) (Session, [
 			s.Gate = Warn
 		}
 		gained := s.gain(request.Elements)
+		s.Told.Facts = request.Facts
+		s.Told.meet(conflicts)
 		if err := r.insert(ctx, &s); err != nil {
 			return err
 		}
-		if err := r.hold(ctx, &s, gained, request.Exclusive); err != nil || request.Then == nil {
-			return err
-		}
-		if err := request.Then(ctx, &s, conflicts); err != nil {
-			return err
-		}
-		told, err := r.Seal(s.Told)
-		if err != nil {
-			return err
-		}
-		return r.Queue(ctx, `UPDATE sessions SET told = $2 WHERE id = $1`, s.ID, told)
+		return r.hold(ctx, &s, gained, request.Exclusive)
 	})
 	return s, conflicts, err
 }

@@ -14,25 +14,23 @@ import (
 	"abumi/internal/domain/session"
 )
 
-const ruleKey = "rule "
-
-func leaseKey(c session.Conflict) string { return "lease " + c.Session + " " + c.Element }
-
-// facts words what now holds for a session. Without a record, its rules stay as it was told.
-func facts(p *project.Project, rec *record.Record, s *session.Session, conflicts []session.Conflict) map[string]string {
+// ruleFacts words the rules that bind some leases.
+func ruleFacts(p *project.Project, rec *record.Record, leases []string) map[string]string {
 	facts := map[string]string{}
-	if rec == nil {
-		maps.Copy(facts, s.Told.Facts)
-		maps.DeleteFunc(facts, func(key, _ string) bool { return !strings.HasPrefix(key, ruleKey) })
-	} else {
-		for _, r := range rulesOn(p, rec, s.Leases) {
-			facts[ruleKey+r.Name] = r.fact
-		}
-	}
-	for _, c := range conflicts {
-		facts[leaseKey(c)] = c.String()
+	for _, r := range rulesOn(p, rec, leases) {
+		facts["rule "+r.Name] = r.fact
 	}
 	return facts
+}
+
+// withLeases returns the facts, and those of some leases.
+func withLeases(facts map[string]string, leases []session.Conflict) map[string]string {
+	all := map[string]string{}
+	maps.Copy(all, facts)
+	for _, c := range leases {
+		all["lease "+c.Session+" "+c.Element] = c.String()
+	}
+	return all
 }
 
 type wordedRule struct {

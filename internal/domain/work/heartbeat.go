@@ -36,25 +36,23 @@ func Heartbeat(ctx context.Context, p *project.Project, id string) (News, error)
 	// A record that somebody is just editing must not cost the session its leases.
 	rec, _ := p.Record()
 	var news News
-	s, err := session.Heartbeat(ctx, p, id, func(ctx context.Context, s *session.Session) error {
-		conflicts, err := session.Conflicts(ctx, p, s.Leases, s.Self())
-		if err != nil {
-			return err
-		}
+	s, err := session.Heartbeat(ctx, p, id, func(ctx context.Context, s *session.Session, moves session.Moves) error {
 		memories, err := memory.Since(ctx, p, s.Leases, s.Told.At.Add(-overlap), s.Told.Memories...)
 		if err != nil {
 			return err
 		}
-		now := facts(p, rec, s, conflicts)
-		news.Changes = changes(s.Told.Facts, now)
-		news.Conflicts = slices.DeleteFunc(conflicts, func(c session.Conflict) bool { return s.Told.Facts[leaseKey(c)] != "" })
+		rules := s.Told.Facts
+		if rec != nil {
+			rules = ruleFacts(p, rec, s.Leases)
+		}
+		news.Changes, news.Conflicts = changes(withLeases(s.Told.Facts, moves.Left), withLeases(rules, moves.Came)), moves.Came
 		told := append(memory.IDs(memories), s.Told.Memories...)
 		memories = slices.DeleteFunc(memories, func(m memory.Memory) bool { return m.Session == s.ID || !m.Created.After(s.StartedAt) })
 		for _, m := range memories {
 			news.Caution = memory.NotBinding
 			news.Memories = append(news.Memories, m.Brief(newsLength))
 		}
-		s.Told = session.Told{At: s.HeartbeatAt, Facts: now, Memories: told[:min(len(told), mostTold)]}
+		s.Told.At, s.Told.Facts, s.Told.Memories = s.HeartbeatAt, rules, told[:min(len(told), mostTold)]
 		return memory.Shown(ctx, p, s.ID, memories)
 	})
 	news.SessionID, news.Leases, news.ExpiresAt = s.ID, s.Leases, s.HeartbeatAt.Add(session.Timeout)

@@ -81,11 +81,7 @@ func start(ctx context.Context, p *project.Project, d Declaration) (Started, err
 	cautions := cautions(p, rec, ids, intent.Exclusive)
 	opened, err := open(ctx, p, session.Request{
 		Agent: intent.AgentName, Task: task, Elements: ids, Exclusive: intent.Exclusive,
-		Caution: len(cautions) > 0, Connection: d.Connection, Client: d.Client,
-		Then: func(_ context.Context, s *session.Session, conflicts []session.Conflict) error {
-			s.Told.Facts = facts(p, rec, s, conflicts)
-			return nil
-		},
+		Caution: len(cautions) > 0, Connection: d.Connection, Client: d.Client, Facts: ruleFacts(p, rec, ids),
 	})
 	if err != nil {
 		return Started{}, err
