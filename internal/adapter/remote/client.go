@@ -25,6 +25,7 @@ import (
 	"abumi/internal/adapter/trace"
 	"abumi/internal/adapter/wire"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/parallel"
 	"abumi/internal/base/text"
 	"abumi/internal/base/version"
 )
@@ -96,9 +97,7 @@ func (c *Client) Call(ctx context.Context, r Request, out any) (err error) {
 		if !f.passing || r.Once || attempt == maxAttempts || f.wait > maxPause {
 			return f.err
 		}
-		select {
-		case <-time.After(max(f.wait, firstPause<<(attempt-1))):
-		case <-ctx.Done():
+		if !parallel.Pause(ctx, max(f.wait, firstPause<<(attempt-1))) {
 			return f.err
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"net/http"
 	"net/url"
 	"time"
+
+	"abumi/internal/base/parallel"
 )
 
 const (
@@ -35,10 +37,8 @@ func Post(ctx context.Context, address, key string, value any) error {
 		if again := status == 0 || status == http.StatusTooManyRequests || status >= 500; err == nil || !again || attempt == attempts {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if !parallel.Pause(ctx, time.Duration(attempt)*200*time.Millisecond) {
 			return err
-		case <-time.After(time.Duration(attempt) * 200 * time.Millisecond):
 		}
 	}
 }

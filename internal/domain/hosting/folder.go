@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"abumi/internal/base/parallel"
 	"abumi/internal/domain/project"
 )
 
@@ -82,10 +83,8 @@ func (f *folder) watch(ctx context.Context) {
 			announce(ctx, p) // after the stamps are taken, so that no change falls between
 		}
 		for slices.Equal(stamps, p.Stamps(paths)) {
-			select {
-			case <-ctx.Done():
+			if !parallel.Pause(ctx, time.Second/2) {
 				return
-			case <-time.After(time.Second / 2):
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/parallel"
 	"abumi/internal/domain/project"
 )
 
@@ -139,10 +140,8 @@ func Serve(ctx context.Context, h *project.Host) error {
 		if err != nil {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if !parallel.Pause(ctx, 20*time.Second) {
 			return nil
-		case <-time.After(20 * time.Second):
 		}
 	}
 }

@@ -99,7 +99,3 @@ func (s *server) request(x *exchange, key *access.Key) (op.Request, error) {
 		Done: func(operation, id string, err error) { x.operation, x.project, x.err = operation, id, err },
 	}, err
 }
-
-func (x *exchange) namedProject() string {
-	return cmp.Or(x.URL.Query().Get("projectId"), x.Request.Header.Get(wire.ProjectHeader))
-}

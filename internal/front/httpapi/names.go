@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"crypto/tls"
 	"crypto/x509"
 	"net"
 	"net/http"
@@ -24,8 +23,8 @@ type names struct {
 	certificate *x509.Certificate
 }
 
-func newNames(listening net.Addr, o op.ServerOptions, secure *tls.Config) names {
-	n := names{loopback: addrPort(listening).Addr().IsLoopback()}
+func newNames(listening net.Addr, o op.ServerOptions, certificate *x509.Certificate) names {
+	n := names{loopback: addrPort(listening).Addr().IsLoopback(), certificate: certificate}
 	for _, name := range append([]string{hostOf(o.Addr)}, o.Hosts...) {
 		if u, err := url.Parse(name); err == nil && u.Host != "" {
 			name = u.Host
@@ -33,9 +32,6 @@ func newNames(listening net.Addr, o op.ServerOptions, secure *tls.Config) names 
 		if name = strings.ToLower(strings.TrimSpace(name)); name != "" {
 			n.given = append(n.given, name)
 		}
-	}
-	if secure != nil {
-		n.certificate = secure.Certificates[0].Leaf
 	}
 	return n
 }

@@ -14,6 +14,7 @@ import (
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/parallel"
 	"abumi/internal/domain/hosting"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/receipt"
@@ -43,7 +44,8 @@ func Serve(ctx context.Context, host *project.Host, o op.ServerOptions, fronts F
 	if err := shelf.ServeFolder(ctx, o.Dir); err != nil {
 		return err
 	}
-	secure, err := loadTLS(o.TLSCert, o.TLSKey)
+	own := &certificate{chainFile: o.TLSCert, keyFile: o.TLSKey, log: o.Log, now: host.Now}
+	secure, err := own.config()
 	if err != nil {
 		return err
 	}
@@ -52,26 +54,14 @@ func Serve(ctx context.Context, host *project.Host, o op.ServerOptions, fronts F
 		return fault.Invalid.Errorf("%w: give a free address with --addr, such as 127.0.0.1:7421", err)
 	}
 	defer listener.Close()
-	s := &server{host: host, log: o.Log, names: newNames(listener.Addr(), o, secure), stopping: ctx.Done(), started: host.Now()}
+	s := &server{host: host, log: o.Log, names: newNames(listener.Addr(), o, own.loaded.Leaf), stopping: ctx.Done(), started: host.Now()}
 
 	// What works in the background outlasts the last call, whose spans it may have to keep.
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var working sync.WaitGroup
 	defer working.Wait()
 	defer stop()
-	for name, work := range map[string]func(context.Context) error{
-		"events": func(ctx context.Context) error {
-			return st.Watch(ctx, func(e store.Event) {
-				shelf.Hear(e)
-				s.hub.publish(e)
-			})
-		},
-		"projects": func(ctx context.Context) error { return shelf.Follow(ctx, o.SyncEvery, o.Log) },
-		"receipts": func(ctx context.Context) error { return receipt.Serve(ctx, host) },
-		"upkeep":   func(ctx context.Context) error { return upkeep.Serve(ctx, host) },
-		"traces":   func(ctx context.Context) error { return traces.Serve(ctx, host, shelf) },
-		"runs":     func(ctx context.Context) error { return op.WorkOnRuns(ctx, host, shelf) },
-	} {
+	for name, work := range s.chores(st, o.SyncEvery) {
 		working.Go(func() { keepAt(background, o.Log.With("work", name), work) })
 	}
 
@@ -87,6 +77,24 @@ func Serve(ctx context.Context, host *project.Host, o op.ServerOptions, fronts F
 		return err
 	}
 	return s.run(ctx, listener, secure, s.routes(fronts))
+}
+
+// chores is what a replica does beside answering calls, by name.
+func (s *server) chores(st *store.Store, syncEvery time.Duration) map[string]func(context.Context) error {
+	host, shelf := s.host, hosting.Of(s.host)
+	return map[string]func(context.Context) error{
+		"events": func(ctx context.Context) error {
+			return st.Watch(ctx, func(e store.Event) {
+				shelf.Hear(e)
+				s.hub.publish(e)
+			})
+		},
+		"projects": func(ctx context.Context) error { return shelf.Follow(ctx, syncEvery, s.log) },
+		"receipts": func(ctx context.Context) error { return receipt.Serve(ctx, host) },
+		"upkeep":   func(ctx context.Context) error { return upkeep.Serve(ctx, host) },
+		"traces":   func(ctx context.Context) error { return traces.Serve(ctx, host, shelf) },
+		"runs":     func(ctx context.Context) error { return op.WorkOnRuns(ctx, host, shelf) },
+	}
 }
 
 func (s *server) run(ctx context.Context, listener net.Listener, secure *tls.Config, handler http.Handler) error {
@@ -125,22 +133,8 @@ func keepAt(ctx context.Context, log *slog.Logger, work func(context.Context) er
 			return
 		}
 		log.Error("background work failed, and starts again", "error", err)
-		select {
-		case <-ctx.Done():
+		if !parallel.Pause(ctx, 2*time.Second) {
 			return
-		case <-time.After(2 * time.Second):
 		}
 	}
-}
-
-// loadTLS gives nil if no file is named.
-func loadTLS(certFile, keyFile string) (*tls.Config, error) {
-	if certFile == "" {
-		return nil, nil
-	}
-	certificate, err := tls.LoadX509KeyPair(certFile, keyFile)
-	if err != nil {
-		return nil, fault.Invalid.Errorf("read the certificate: %w: --tls-cert and --tls-key take PEM files", err)
-	}
-	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
 }
