@@ -24,6 +24,8 @@ func (c Caller) may(s Spec) error {
 		return fault.NotFound.Errorf("%s changes your own files, so no server offers it: run it in your worktree", s.Name)
 	case c.Key != nil && !c.Key.Scope.Includes(s.Scope) && (c.Name == "" || !s.Scope.Persons()):
 		return fault.Denied.Errorf("%s needs %s scope, and the key has %s: ask the server's admin for one that has it", s.Name, s.Scope, c.Key.Scope)
+	case s.Scope.Persons() && !c.Person && c.Shell != "":
+		return fault.Denied.Errorf("%s is a person's alone, and this is an agent's shell: ask the user to do it in a terminal of their own", s.Name)
 	case s.Scope.Persons() && !c.Person:
 		return personsAlone(s.Name)
 	}

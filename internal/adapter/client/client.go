@@ -26,6 +26,8 @@ type Client struct {
 
 	// Variable is set in the environment of the commands that its agent runs.
 	Variable string
+	// InEditors says that Variable is also set in an editor's terminals. Its agent's own commands have no terminal.
+	InEditors bool
 
 	// Sent reports whether a payload bears marks that no other client's does.
 	// It is nil for a client whose payloads others imitate.

@@ -23,3 +23,15 @@ func AgentAround(getenv func(string) string) (agent string) {
 	}
 	return agent
 }
+
+// AgentAtWork is [AgentAround] for who acts. It is "" for a person at a terminal that an agent's editor has opened.
+func AgentAtWork(getenv func(string) string, atTerminal bool) string {
+	return AgentAround(func(name string) string {
+		for _, c := range roster.All() {
+			if atTerminal && c.InEditors && c.Variable == name {
+				return ""
+			}
+		}
+		return getenv(name)
+	})
+}

@@ -14,13 +14,13 @@ import (
 	"abumi/internal/domain/project"
 )
 
-// Send uploads the project's memories, open change requests and alerts in a person's name.
-func Send(ctx context.Context, p *project.Project) (Report, error) {
+// Send uploads the project's memories, open change requests and alerts, in an agent's name or for "" in a person's.
+func Send(ctx context.Context, p *project.Project, agent string) (Report, error) {
 	server, err := p.Server(ctx)
 	if server == nil || err != nil {
 		return Report{}, cmp.Or(err, fault.Invalid.Errorf("this project uses no team server: run `abumi login URL` here first"))
 	}
-	s := &sender{p: p, server: server.As("")}
+	s := &sender{p: p, server: server.As(agent)}
 	for _, step := range []func(context.Context) error{s.memories, s.changes, s.alerts} {
 		if err := step(ctx); err != nil {
 			return Report{}, fmt.Errorf("the upload stopped, and can be run again: %w", err)

@@ -93,10 +93,12 @@ func (a *App) settleIn() {
 // Project opens the project of the folder that the command runs in.
 func (a *App) Project() (*project.Project, error) { return a.Host.Open(a.Dir) }
 
-// Call starts an operation for the person at the keyboard.
+// Call starts an operation for the person at the keyboard, or for the agent in whose shell the command runs.
 func (a *App) Call() (*op.Call, error) {
 	p, err := a.Project()
-	return &op.Call{Host: a.Host, Project: p, Caller: op.Caller{Person: true, Shell: checkpoint.AgentAround(a.Host.Getenv)}}, err
+	agent := checkpoint.AgentAtWork(a.Host.Getenv, isTerminal(a.Stdin))
+	caller := op.Caller{Name: agent, Person: agent == "", Shell: checkpoint.AgentAround(a.Host.Getenv)}
+	return &op.Call{Host: a.Host, Project: p, Caller: caller}, err
 }
 
 // screen takes what a command prints by no operation through the output checkpoint, if an agent runs it.

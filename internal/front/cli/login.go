@@ -70,11 +70,11 @@ func uploadCommand(app *App) *cobra.Command {
 		Example: "  abumi upload",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			p, err := app.Project()
+			call, err := app.Call()
 			if err != nil {
 				return err
 			}
-			report, err := upload.Send(cmd.Context(), p)
+			report, err := upload.Send(cmd.Context(), call.Project, call.Caller.Name)
 			if err != nil {
 				return err
 			}

@@ -31,7 +31,7 @@ func vaultSyncCommand(app *App) *cobra.Command {
 				return err
 			}
 			ctx := cmd.Context()
-			by := memory.Actor{Name: call.Author(ctx), Person: true}
+			by := memory.Actor{Name: call.Author(ctx), Person: call.Caller.Person}
 			app.Say(vault.Warning)
 			if watch {
 				app.settleIn()

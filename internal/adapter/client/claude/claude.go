@@ -18,10 +18,10 @@ func Client() client.Client {
 		Name: name, Title: "Claude Code",
 		HookFile: hookFile,
 		Settings: []string{hookFile, localFile, ".mcp.json"},
-		Variable: "CLAUDECODE",
-		Doubled:  doubled,
-		Wiring:   wiring,
-		Decode:   decode,
+		Variable: "CLAUDECODE", InEditors: true,
+		Doubled: doubled,
+		Wiring:  wiring,
+		Decode:  decode,
 		Encode: func(e client.Event, a client.Answer) []client.Object {
 			return []client.Object{client.Nested(e, a)}
 		},
