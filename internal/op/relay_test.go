@@ -294,7 +294,7 @@ func TestUploadKeepsHistoryAndGainsNoTrust(t *testing.T) {
 		request := idIn(ann.agent("propose_change", `{"reason": "Needed.", "operations": [{"op": "add_use", "element": "gateway", "to": "service"}]}`), "cr")
 
 		c.join(ann, "ann", scope)
-		first, second := must(upload.Send(t.Context(), ann.Open())), must(upload.Send(t.Context(), ann.Open()))
+		first, second := must(upload.Send(t.Context(), ann.Open(), "")), must(upload.Send(t.Context(), ann.Open(), ""))
 		if first.Memories != (upload.Tally{Added: 3}) || first.Changes.Added != 1 || (first.Lowered == 2) != (scope == op.Write) || len(first.Refused) > 0 ||
 			second.Memories != (upload.Tally{Known: 3}) || second.Changes != (upload.Tally{Known: 1}) {
 			t.Errorf("%s: first %+v, then %+v", scope, first, second)

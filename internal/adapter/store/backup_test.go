@@ -169,7 +169,7 @@ func TestAnOlderBackupIsMigratedAndANewerRefused(t *testing.T) {
 	all, err := migrationNames()
 	must(t, err)
 	must(t, old.apply(t.Context(), all[:5]))
-	must(t, old.createKeys(t.Context(), o, randomKey()))
+	must(t, old.createKeys(t.Context()))
 	_, err = old.Exec(t.Context(), `INSERT INTO sessions VALUES ('s', 'p', 'active', '', '', 7, 8, 'x'); INSERT INTO leases VALUES ('s', 'shop', TRUE)`)
 	must(t, err)
 	older, key := backUp(t, old)

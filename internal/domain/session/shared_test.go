@@ -140,7 +140,7 @@ func TestAHeartbeatThatIsOvertakenRevivesNothing(t *testing.T) {
 			return nil
 		})
 		if live, _ := session.Live(t.Context(), f.Open()); fault.KindOf(err) != fault.Conflict || len(live) != 1 {
-			t.Errorf("the heartbeat gave %v, and %d sessions are live", err, live)
+			t.Errorf("the heartbeat gave %v, and %d sessions are live", err, len(live))
 		}
 	})
 }
