@@ -2,6 +2,8 @@ package memory
 
 import (
 	"context"
+	"encoding/binary"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -43,6 +45,21 @@ type elementMark struct {
 }
 
 func (m elementMark) files() []string { return slices.Concat(m.Own, m.Inner) }
+
+// key is equal for equal marks, as those of memories are that were written while their element stood still.
+func (m elementMark) key() string {
+	key := fmt.Appendf(make([]byte, 0, 2048), "%s %q %d %d", m.ID, m.Name, m.Parts, m.Sum)
+	for _, list := range [][]string{m.Code, m.Uses, m.Own, m.Inner, m.Imports} {
+		for _, s := range list {
+			key = append(append(key, 0), s...)
+		}
+		key = append(key, 1)
+	}
+	for _, line := range m.Text.Sample {
+		key = binary.LittleEndian.AppendUint32(key, line)
+	}
+	return string(key)
+}
 
 // fileMark is a file or folder at one time. With no Path, it was not there.
 type fileMark struct {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"abumi/internal/domain/project"
@@ -52,7 +53,7 @@ func Map(ctx context.Context, p *project.Project) (Atlas, error) {
 	if err != nil {
 		return Atlas{}, err
 	}
-	memories, err := All(ctx, p)
+	memories, err := allLinked(ctx, p)
 	if err != nil {
 		return Atlas{}, err
 	}
@@ -90,7 +91,31 @@ func Map(ctx context.Context, p *project.Project) (Atlas, error) {
 	return atlas, nil
 }
 
-func (r *Region) count(m Memory) {
+// allLinked is [All] for the one who holds the store. It follows a link to a title that one memory has without a query.
+func allLinked(ctx context.Context, p *project.Project) ([]*Memory, error) {
+	s, err := open(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	memories, err := gather(ctx, s, func(m *Memory) (*Memory, bool) { return m, true })
+	titled := map[string][]string{}
+	for _, m := range memories {
+		if title := foldTitle(m.Title); m.State == Active && title != "" && !strings.HasPrefix(title, idPrefix) {
+			titled[title] = append(titled[title], m.ID)
+		}
+	}
+	for i := 0; i < len(memories) && err == nil; i++ {
+		memories[i].Links, err = linksIn(memories[i].Content, func(target string) (Link, error) {
+			if ids := titled[foldTitle(target)]; len(ids) == 1 {
+				return Link{target, ToMemory, ids[0]}, nil
+			}
+			return s.resolve(ctx, target)
+		})
+	}
+	return memories, err
+}
+
+func (r *Region) count(m *Memory) {
 	if r.Kinds == nil {
 		r.Kinds = map[string]int{}
 	}
@@ -104,7 +129,7 @@ func (r *Region) count(m Memory) {
 	}
 }
 
-func web(memories []Memory) (nodes []Node, edges []Edge) {
+func web(memories []*Memory) (nodes []Node, edges []Edge) {
 	touched := map[string]bool{}
 	for _, m := range memories {
 		for _, link := range m.Links {

@@ -3,7 +3,9 @@ package memory
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
+	"time"
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
@@ -42,9 +44,8 @@ func List(ctx context.Context, p *project.Project, f Filter) (Listed, error) {
 	}
 	var rows []*row
 	limit := cmp.Or(f.Limit, 50)
-	err = s.each(ctx, func(r *row) bool {
-		if (r.State == Active || f.All && r.State != Erased) && (kind == "" || r.Kind == kind) && (f.Session == "" || r.Session == f.Session) &&
-			(f.Element == "" || nearnessOf(r.Elements, []string{f.Element}) >= onInner) {
+	err = s.each(ctx, min(limit+1, pageSize), Filter{Kind: kind, Session: f.Session, All: f.All}, func(r *row) bool {
+		if r.State != Erased && (f.Element == "" || nearnessOf(r.Elements, []string{f.Element}) >= onInner) {
 			rows = append(rows, r)
 		}
 		return len(rows) <= limit
@@ -52,25 +53,18 @@ func List(ctx context.Context, p *project.Project, f Filter) (Listed, error) {
 	return Listed{NotBinding, s.reader().readAll(ctx, lists.First(rows, limit)), len(rows) > limit}, err
 }
 
-// each visits the memories in every state, newest first, until visit returns false.
-// It reads them in pages, so visit may query the store.
-func (s shelf) each(ctx context.Context, visit func(*row) bool) error {
-	ids, err := store.Collect(ctx, s.db.Store, store.Column[string], `SELECT id FROM memories WHERE project = $1 ORDER BY created DESC, id`, s.db.ID)
-	if err != nil {
-		return err
-	}
-	for page := range slices.Chunk(ids, pageSize) {
-		rows, err := s.byIDs(ctx, page...)
-		if err != nil {
+// each visits the memories that have a filter's kind, session and state, newest first, until visit
+// returns false. It reads them in pages, the first of which has so many, so visit may query the store.
+func (s shelf) each(ctx context.Context, first int, f Filter, visit func(*row) bool) error {
+	last := Memory{Created: time.UnixMilli(math.MaxInt64)}
+	for size := first; ; size = pageSize {
+		rows, err := s.rows(ctx, `m.created <= $2 AND (m.created < $2 OR m.id > $3) AND ($4 OR m.state = $5) AND $6 IN ('', m.kind) AND $7 IN ('', m.session)
+			ORDER BY m.created DESC, m.id LIMIT $8`, last.Created.UnixMilli(), last.ID, f.All, string(Active), string(f.Kind), f.Session, size)
+		if err != nil || slices.ContainsFunc(rows, func(r *row) bool { return !visit(r) }) || len(rows) < size {
 			return err
 		}
-		for _, r := range rows {
-			if !visit(r) {
-				return nil
-			}
-		}
+		last = rows[len(rows)-1].Memory
 	}
-	return nil
 }
 
 // All returns every memory, the erased too, newest first, with its links but without the marks of the reader's tree.
@@ -91,7 +85,8 @@ type Page struct {
 }
 
 func (s shelf) page(ctx context.Context, next Page) ([]*row, error) {
-	return s.rows(ctx, `m.id > $2 ORDER BY m.id LIMIT $3`, next.After, pageSize)
+	// As in [shelf.byIDs], or every page would sort all the memories.
+	return s.query(ctx, `SELECT sealed FROM memories WHERE project || '' = $1 AND id > $2 ORDER BY id LIMIT $3`, next.After, pageSize)
 }
 
 func page(ctx context.Context, p *project.Project, next Page) ([]Memory, error) {

@@ -29,7 +29,7 @@ func Bundles(ctx context.Context, p *project.Project, each func(Bundle) error) e
 		return err
 	}
 	var failed error
-	err = s.each(ctx, func(r *row) bool {
+	err = s.each(ctx, pageSize, Filter{All: true}, func(r *row) bool {
 		if r.State == Erased {
 			return true
 		}

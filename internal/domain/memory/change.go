@@ -28,6 +28,10 @@ func (c *scene) elementChange(was elementMark) string {
 	if c.model == nil {
 		return ""
 	}
+	return c.changes.Get(was.key(), func(string) string { return c.compare(was) })
+}
+
+func (c *scene) compare(was elementMark) string {
 	e := c.element(was.ID)
 	if e == nil {
 		return c.fate(was)

@@ -139,7 +139,7 @@ func (l *ledger) enterChanges(ctx context.Context, s shelf, seq int64) error {
 
 func (l *ledger) sweep(s shelf, from clock) {
 	v, began := s.reader(), s.p.Now()
-	err := s.each(l.life, func(r *row) bool {
+	err := s.each(l.life, pageSize, Filter{All: true}, func(r *row) bool {
 		m := v.standing(l.life, r)
 		l.mu.Lock()
 		defer l.mu.Unlock()

@@ -65,9 +65,13 @@ func (s shelf) resolve(ctx context.Context, target string) (Link, error) {
 }
 
 func (s shelf) links(ctx context.Context, r *row) ([]Link, error) {
+	return linksIn(r.Content, func(target string) (Link, error) { return s.resolve(ctx, target) })
+}
+
+func linksIn(content string, resolve func(target string) (Link, error)) ([]Link, error) {
 	var links []Link
-	for _, target := range Targets(r.Content) {
-		link, err := s.resolve(ctx, target)
+	for _, target := range Targets(content) {
+		link, err := resolve(target)
 		if err != nil {
 			return nil, err
 		}

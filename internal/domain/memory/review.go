@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"abumi/internal/base/lists"
 	"abumi/internal/domain/project"
 )
 
@@ -65,18 +66,21 @@ func Review(ctx context.Context, p *project.Project, limit int) (Queue, error) {
 	if err != nil {
 		return Queue{}, err
 	}
-	var queue []Waiting
 	v := s.reader()
-	err = s.each(ctx, func(r *row) bool {
+	queue, err := gather(ctx, s, func(r *row) (*Waiting, bool) {
 		if w := v.waiting(ctx, r); len(w.Reasons) > 0 {
-			queue = append(queue, w)
+			return new(w), true
 		}
-		return ctx.Err() == nil
+		return nil, false
 	})
-	slices.SortStableFunc(queue, func(a, b Waiting) int {
+	slices.SortStableFunc(queue, func(a, b *Waiting) int {
 		return cmp.Compare(slices.Index(reasonsInOrder(), a.Reasons[0]), slices.Index(reasonsInOrder(), b.Reasons[0]))
 	})
-	return Queue{NotBinding, queue[:min(len(queue), cmp.Or(max(limit, 0), 50))], len(queue)}, err
+	q := Queue{Caution: NotBinding, Total: len(queue)}
+	for _, w := range lists.First(queue, cmp.Or(max(limit, 0), 50)) {
+		q.Memories = append(q.Memories, *w)
+	}
+	return q, err
 }
 
 // waiting gives no reasons for a memory that needs nobody. An outcome is history,

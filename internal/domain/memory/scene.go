@@ -25,6 +25,8 @@ type scene struct {
 	lineSets scan.Memo[string, lineSet]
 	imported scan.Memo[string, []string]
 	samples  scan.Memo[string, []string]
+	changes  scan.Memo[string, string] // by the key of an element's mark
+	owners   scan.Memo[string, string]
 }
 
 func (c *scene) element(id string) *model.Element {
@@ -36,10 +38,12 @@ func (c *scene) element(id string) *model.Element {
 
 // owner returns the id of the element that a file belongs to, or "".
 func (c *scene) owner(file string) string {
-	if e := c.model.OwnerOf(file); e != nil {
-		return e.ID
-	}
-	return ""
+	return c.owners.Get(file, func(file string) string {
+		if e := c.model.OwnerOf(file); e != nil {
+			return e.ID
+		}
+		return ""
+	})
 }
 
 func (c *scene) lines(file string) lineSet {
