@@ -114,6 +114,9 @@ func (r *Request) answers(ctx context.Context, p *project.Project, next *Request
 	if !r.sameAs(next) && (!next.Source.computed() || r.outdatedBy(next.Source, next.Title) || !r.holds(next.Operations)) {
 		return false
 	}
+	if next.diff != "" && r.diff == next.diff && r.sameAs(next) && slices.Equal(r.premises, next.premises) {
+		return true // the new one has just been played, to the same effect
+	}
 	rec, err := p.Record()
 	if err == nil {
 		_, err = r.replay(rec)

@@ -1,6 +1,7 @@
 package splice
 
 import (
+	"bytes"
 	"errors"
 	"strings"
 
@@ -20,6 +21,11 @@ type Document struct {
 	form       text.Form
 	head, foot string // the text around Root
 	step       int    // how far the file indents
+
+	proven struct { // the last output that was read back
+		data    []byte
+		meaning string
+	}
 }
 
 // ErrLayout says that the file is written in a way in which an edit cannot be made safely.
@@ -64,8 +70,11 @@ func (d *Document) Bytes() ([]byte, error) {
 		indent = d.Root.was.indent
 	}
 	data := d.form.Encode(d.head + printer{d.step}.value(d.Root, indent, false) + d.foot)
-	if again, err := Parse(d.name, data); err != nil || again.Root.Meaning() != d.Root.Meaning() {
-		return nil, ErrLayout
+	if meaning := d.Root.Meaning(); !bytes.Equal(data, d.proven.data) || meaning != d.proven.meaning {
+		if again, err := Parse(d.name, data); err != nil || again.Root.Meaning() != meaning {
+			return nil, ErrLayout
+		}
+		d.proven.data, d.proven.meaning = data, meaning
 	}
 	return data, nil
 }
