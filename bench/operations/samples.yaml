@@ -38,7 +38,7 @@
 - {name: edit_memory, in: {memory: $fact, content: $text}, cli: [memory, edit, $fact, --content, $text]}
 - {name: retire_memory, in: {memory: $fact}, cli: [memory, retire, $fact]}
 - {name: restore_memory, in: {memory: $fact}, cli: [memory, restore, $fact], first: [{op: retire_memory, in: {memory: $fact}}]}
-- {name: erase_memory, in: {memory: $fact}, cli: [memory, erase, --yes, $fact]}
+- {name: erase_memory, in: {memory: $fact}, cli: [memory, erase, --yes, $fact], long: rewrites the store}
 - name: withdraw_memories
   in: {sessionId: $newSession}
   cli: [memory, withdraw, $newSession]

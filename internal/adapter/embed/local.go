@@ -93,23 +93,40 @@ func (l *local) load(weights *os.File) error {
 	if l.model != nil {
 		return nil
 	}
+	var (
+		reading errgroup.Group
+		model   *bert.Model
+	)
+	reading.Go(l.readVocabulary)
+	reading.Go(func() (err error) {
+		model, err = l.readModel(weights)
+		return err
+	})
+	err := reading.Wait()
+	if err == nil {
+		l.model = model
+	}
+	return err
+}
+
+func (l *local) readVocabulary() error {
 	vocabulary, err := os.ReadFile(filepath.Join(l.dir, vocabularyFile))
-	if err != nil {
-		return err
+	if err == nil {
+		l.tokenizer, err = unigram.Parse(vocabulary)
 	}
-	if l.tokenizer, err = unigram.Parse(vocabulary); err != nil {
-		return err
-	}
+	return err
+}
+
+func (l *local) readModel(weights *os.File) (*bert.Model, error) {
 	settings, err := os.ReadFile(filepath.Join(l.dir, configFile))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var config bert.Config
 	if err := json.Unmarshal(settings, &config); err != nil {
-		return err
+		return nil, err
 	}
-	l.model, err = bert.Load(config, weights)
-	return err
+	return bert.Load(config, weights)
 }
 
 func (l *local) tokens(text string) []int {

@@ -18,8 +18,10 @@ import (
 type CacheFile string
 
 // CacheFile returns the worktree's cache file of that name.
-func (p *Project) CacheFile(name string) CacheFile {
-	if dir := p.CacheDir(); dir != "" && graph.Build() != "" {
+func (p *Project) CacheFile(name string) CacheFile { return cacheFileIn(p.CacheDir(), name) }
+
+func cacheFileIn(dir, name string) CacheFile {
+	if dir != "" && graph.Build() != "" {
 		return CacheFile(filepath.Join(dir, name))
 	}
 	return ""

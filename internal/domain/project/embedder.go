@@ -3,11 +3,14 @@ package project
 import (
 	"context"
 	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"abumi/internal/adapter/embed"
 	"abumi/internal/base/fault"
+	"abumi/internal/base/vector"
 	"abumi/internal/domain/search"
 )
 
@@ -70,7 +73,29 @@ func (h *Host) sentenceModel() (*sentenceModel, error) {
 		return nil, err
 	}
 	m.embedder, m.reader = embedder, search.NewReader(embedder.Embed)
+	if !embed.UsesEndpoint(h.Getenv) { // whose model may change and keep its name
+		m.reader.Samples = cacheFileIn(filepath.Join(home, "cache"), "samples").embedding(embedder)
+	}
 	return m, nil
+}
+
+// embedding embeds once for all processes. It is for abumi's own texts, which take longer than any query.
+func (f CacheFile) embedding(embedder embed.Embedder) search.Embed {
+	return func(ctx context.Context, texts []string) (_ []vector.Vector, err error) {
+		var kept struct {
+			Embedder string
+			Texts    []string
+			Vectors  []vector.Vector
+		}
+		if f.Load(&kept) && kept.Embedder == embedder.ID() && slices.Equal(kept.Texts, texts) {
+			return kept.Vectors, nil
+		}
+		kept.Embedder, kept.Texts = embedder.ID(), texts
+		if kept.Vectors, err = embedder.Embed(ctx, texts); err == nil {
+			f.Save(kept)
+		}
+		return kept.Vectors, err
+	}
 }
 
 // RefusePlantedEndpoint fails if a file that came with the repository names an endpoint:

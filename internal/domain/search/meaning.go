@@ -23,17 +23,20 @@ type Meaning struct {
 // they find unrelated texts, so it first measures that on a few texts of its own. It is safe for
 // concurrent use; keep it for as long as the model.
 type Reader struct {
-	embed func(context.Context, []string) ([]vector.Vector, error)
+	// Samples embeds the reader's own texts, which are the same each time. It may be replaced before first use.
+	Samples Embed
+	embed   Embed
 
 	mu      sync.Mutex
 	typical []float32       // the mean of the sample queries
 	notes   []vector.Vector // of the sample notes
 }
 
+// Embed gives a vector for each text.
+type Embed func(context.Context, []string) ([]vector.Vector, error)
+
 // NewReader returns a reader that uses embed, which must also have made the documents' vectors.
-func NewReader(embed func(context.Context, []string) ([]vector.Vector, error)) *Reader {
-	return &Reader{embed: embed}
-}
+func NewReader(embed Embed) *Reader { return &Reader{Samples: embed, embed: embed} }
 
 // Read returns the meaning of a query.
 func (r *Reader) Read(ctx context.Context, query string) (Meaning, error) {
@@ -61,7 +64,7 @@ func (r *Reader) calibrate(ctx context.Context) error {
 		return nil
 	}
 	queries := strings.Split(sampleQueries, "\n")
-	vectors, err := r.embed(ctx, slices.Concat(queries, strings.Split(sampleNotes, "\n")))
+	vectors, err := r.Samples(ctx, slices.Concat(queries, strings.Split(sampleNotes, "\n")))
 	if err != nil {
 		return err
 	}

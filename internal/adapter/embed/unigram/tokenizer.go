@@ -36,19 +36,26 @@ type piece struct {
 func (t *Tokenizer) text(id int32) []byte { return t.file[t.pieces[id].start:t.pieces[id].end] }
 
 // index fills the table. A Go map of a quarter of a million strings would cost every process
-// far more time and memory.
+// far more time and memory. No two pieces are alike, so each takes the first gap.
 func (t *Tokenizer) index() {
 	t.seed = maphash.MakeSeed()
 	t.table = make([]int32, 2<<bits.Len(uint(len(t.pieces))))
+	mask := len(t.table) - 1
 	for id := range int32(len(t.pieces)) {
 		if text := t.text(id); len(text) > 0 {
-			t.table[t.place(text)] = id
-			t.longest, t.rarest = max(t.longest, len(text)), min(t.rarest, t.pieces[id].score)
+			at := int(maphash.Bytes(t.seed, text)) & mask
+			for t.table[at] != Unknown {
+				at = (at + 1) & mask
+			}
+			t.table[at], t.longest = id, max(t.longest, len(text))
+			if score := t.pieces[id].score; score < t.rarest {
+				t.rarest = score
+			}
 		}
 	}
 }
 
-// place returns where in the table the piece with this text is, or would go.
+// place returns where in the table the piece with this text is, or else a gap.
 func (t *Tokenizer) place(text []byte) int {
 	mask := len(t.table) - 1
 	at := int(maphash.Bytes(t.seed, text)) & mask
