@@ -41,6 +41,10 @@ func Write(file string, content io.Reader, mode fs.FileMode) error {
 // Stage writes a draft of a file, and its folders. The draft has the permissions of
 // that file, or if there is none, mode less the umask. The caller must discard it.
 func Stage(root *os.Root, file string, content io.Reader, mode fs.FileMode) (Draft, error) {
+	old, missing := root.Stat(file)
+	if missing == nil && old.Mode().Type()&^fs.ModeIrregular != 0 { // Windows calls a cloud drive's files irregular
+		return Draft{}, errors.New("a folder, a pipe or a device has that name: give the path of a plain file")
+	}
 	d := Draft{root, file, path.Join(path.Dir(file), draftPrefix(file)+rand.Text()+".tmp")}
 	if err := root.MkdirAll(path.Dir(file), 0o777); err != nil {
 		return Draft{}, err
@@ -49,8 +53,8 @@ func Stage(root *os.Root, file string, content io.Reader, mode fs.FileMode) (Dra
 	if err != nil {
 		return Draft{}, d.explain(err)
 	}
-	if info, missing := root.Stat(file); missing == nil {
-		_ = f.Chmod(info.Mode().Perm()) // not every file system has modes
+	if missing == nil {
+		_ = f.Chmod(old.Mode().Perm()) // not every file system has modes
 	}
 	if _, err = io.Copy(f, content); err == nil {
 		err = f.Sync()
