@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"abumi/internal/base/text"
+	"abumi/internal/core/graph"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/project"
 )
@@ -31,9 +32,8 @@ func keptLines(p *project.Project) *lineCache {
 // read gives no lines for a file that cannot be read or is very large.
 func (c *lineCache) read(t tree.Tree, file string) lineSet {
 	const (
-		largest   = 1 << 20         // bytes of a file
-		mostLines = 2 << 20         // in the cache
-		settling  = 3 * time.Second // within which a file can change again and keep its stamp
+		largest   = 1 << 20 // bytes of a file
+		mostLines = 2 << 20 // in the cache
 	)
 	c.mu.Lock()
 	cached, found := c.files[file]
@@ -41,9 +41,10 @@ func (c *lineCache) read(t tree.Tree, file string) lineSet {
 	if found && cached.stamp == tree.Stat(t, file) {
 		return cached.lines
 	}
+	settled := graph.Settled(c.now())
 	content, stamp, _ := tree.ReadInto(t, file, nil, largest)
 	lines := linesOf(text.Decode(content))
-	if stamp == (tree.Stamp{}) || c.now().Sub(time.Unix(0, max(stamp.Modified, stamp.Changed))) < settling {
+	if stamp == (tree.Stamp{}) || !settled(stamp) {
 		return lines
 	}
 	c.mu.Lock()
