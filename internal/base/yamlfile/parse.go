@@ -22,6 +22,15 @@ func TooLarge(file string) diag.Mistake {
 	return diag.Mistake{Place: diag.Place{File: file}, Message: fmt.Sprintf("the file is larger than %d MB", MaxSize>>20), Fix: "split it into several"}
 }
 
+// Crowded reports whether a text may hold over a million values. The parser takes a hundred times the room of a short one.
+func Crowded(data []byte) bool {
+	marks := 0
+	for _, mark := range [...]string{",", "[", "{", ":", "- ", "-\n", "-\r", "-\t", "?"} {
+		marks += bytes.Count(data, []byte(mark))
+	}
+	return marks > 1_000_000
+}
+
 // Parse returns the top node of a file's one document. It returns nil for a
 // file that is empty, or that is not YAML, which it adds to mistakes.
 func Parse(file string, data []byte, mistakes *diag.List) *yaml.Node {
@@ -30,6 +39,10 @@ func Parse(file string, data []byte, mistakes *diag.List) *yaml.Node {
 		return nil
 	}
 	data = text.Decode(data)
+	if Crowded(data) {
+		mistakes.Add(diag.Place{File: file}, "the file has more than a million values", "split it into several")
+		return nil
+	}
 	if !legible(file, data, mistakes) {
 		return nil
 	}

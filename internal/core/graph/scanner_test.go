@@ -166,3 +166,12 @@ func TestFlawedSettingsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestATSConfigPastItsLimitIsNamed(t *testing.T) {
+	s := NewScanner(tree.Memory(map[string]string{
+		"tsconfig.json": `{"extends": [` + strings.Repeat(`"./base.json", `, 64) + `]}`, "base.json": "{}", "a.ts": "import './b'",
+	}), "")
+	if all(t, s); len(s.Flaws()) != 1 || !strings.Contains(s.Flaws()[0].String(), "tsconfig.json could not be used in full: it draws on more than 64") {
+		t.Errorf("got %v", s.Flaws())
+	}
+}

@@ -95,3 +95,17 @@ func FuzzImport(f *testing.F) {
 		}
 	})
 }
+
+func TestAFileOfCountlessValuesIsRefusedUnread(t *testing.T) {
+	const many = 1_500_000
+	for name, content := range map[string]string{
+		"a.dsl":  "workspace {\n" + strings.Repeat("a\n", many),
+		"a.json": `{"model": {"people": [` + strings.Repeat("{},", many) + "{}]}}",
+		"a.yaml": "apiVersion: backstage.io/v1\nx: [" + strings.Repeat("a,", many) + "]",
+	} {
+		_, _, err := read(fstest.MapFS{name: {Data: []byte(content)}}, name)
+		if err == nil || !strings.Contains(err.Error(), "a million") && !strings.Contains(err.Error(), "too large") {
+			t.Errorf("%s: %.200v", name, err)
+		}
+	}
+}

@@ -5,6 +5,7 @@
 package curly
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -73,6 +74,9 @@ func Scan(d Dialect, src []byte) *File {
 		f = new(File)
 	}
 	*f = File{src: string(src), dialect: d, lines: scan.NewLines(src), tokens: f.tokens[:0], comments: f.comments[:0], decls: f.decls[:0]}
+	if len(src) > 1<<20 { // growing by steps would take several times the most that can be needed
+		f.tokens = slices.Grow(f.tokens, len(src))
+	}
 	(&lexer{File: f}).code()
 	f.pairBrackets()
 	return f

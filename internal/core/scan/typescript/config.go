@@ -80,7 +80,11 @@ func (r *resolver) config(file string) *config {
 // extend applies a file to c, after those that it extends, and returns its content.
 // extenders are the files that led to it.
 func (r *resolver) extend(c *config, file string, extenders []string) node {
-	if c.drawsOn >= maxExtends || slices.Contains(extenders, file) || !r.isFile(file) {
+	if slices.Contains(extenders, file) || !r.isFile(file) {
+		return node{}
+	}
+	if c.drawsOn >= maxExtends {
+		r.files.Flawed(extenders[0], fmt.Errorf("it draws on more than %d files", maxExtends))
 		return node{}
 	}
 	c.drawsOn++

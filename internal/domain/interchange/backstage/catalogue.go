@@ -15,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"abumi/internal/base/diag"
+	"abumi/internal/base/yamlfile"
 	"abumi/internal/core/model"
 	"abumi/internal/domain/interchange/sketch"
 )
@@ -102,6 +103,10 @@ func (c *catalogue) readFile(from diag.Place, name string) {
 	data, err := sketch.ReadText(c.files, name)
 	if err != nil {
 		c.mistakes.Add(from, err.Error(), "check the path, which starts from the folder of this file")
+		return
+	}
+	if yamlfile.Crowded(data) {
+		c.mistakes.Add(diag.Place{File: name}, "the file has more than a million values", "split it into several, and name them in a Location")
 		return
 	}
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {

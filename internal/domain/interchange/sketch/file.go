@@ -39,6 +39,9 @@ func ReadText(files fs.FS, name string) ([]byte, error) {
 
 // DecodeJSON is [json.Unmarshal] with an error that gives the line.
 func DecodeJSON(file string, data []byte, out any) error {
+	if bytes.Count(data, []byte("{")) > 1_000_000 { // each may become a struct a hundred times its size
+		return diag.List{{Place: diag.Place{File: file}, Message: "the file has more than a million objects", Fix: "export less, such as the model without its views"}}
+	}
 	err := json.Unmarshal(data, out)
 	if err == nil {
 		return nil

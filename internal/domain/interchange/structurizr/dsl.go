@@ -1,6 +1,7 @@
 package structurizr
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"path"
@@ -13,6 +14,9 @@ import (
 
 // budget bounds the work that includes, constants and bulk operations can multiply, in bytes and steps.
 const budget = 128 << 20
+
+// mostMistakes is where a file is given up as something other than the DSL.
+const mostMistakes = 1000
 
 // reader carries out a DSL file's statements.
 type reader struct {
@@ -51,7 +55,7 @@ func ReadDSL(files fs.FS, file string) (*sketch.Sketch, error) {
 
 func (r *reader) afford(at diag.Place, cost int) bool {
 	if r.spent <= budget && r.spent+cost > budget {
-		r.mistakes.Add(at, "the workspace grows too large here", "look for includes, constants or !elements that multiply one another")
+		r.mistakes.Add(at, "the workspace grows too large here", "import a part of it, or look for includes, constants or !elements that multiply one another")
 	}
 	r.spent += cost
 	return r.spent <= budget
@@ -61,7 +65,7 @@ func (r *reader) afford(at diag.Place, cost int) bool {
 func (r *reader) each(block []*statement, do func(*statement)) {
 	for _, written := range block {
 		s := r.expand(written)
-		if !r.afford(s.at, 100) {
+		if len(r.mistakes) >= mostMistakes || !r.afford(s.at, 100) {
 			return
 		}
 		switch keyword := strings.ToLower(s.words[0]); keyword {
@@ -151,7 +155,7 @@ func (r *reader) include(at diag.Place, file string, do func(*statement)) {
 		return
 	}
 	data, err := sketch.ReadText(r.files, file)
-	if r.cannotRead(at, err) || !r.afford(at, len(data)+4096) {
+	if r.cannotRead(at, err) || !r.afford(at, lexingCost(data)) {
 		return
 	}
 	if r.extending && strings.EqualFold(path.Ext(file), ".json") {
@@ -166,6 +170,12 @@ func (r *reader) include(at diag.Place, file string, do func(*statement)) {
 	if statements := lex(file, string(data), &r.mistakes); len(r.mistakes) == before {
 		r.each(statements, do)
 	}
+}
+
+// lexingCost is about the room that a file's statements and words will take.
+func lexingCost(data []byte) int {
+	count := func(s string) int { return bytes.Count(data, []byte(s)) }
+	return 4096 + len(data) + 100*max(count("\n"), count("\r")) + 8*(count(" ")+count("\t")+count(`"`))
 }
 
 func (r *reader) cannotRead(at diag.Place, err error) bool {
