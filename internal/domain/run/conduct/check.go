@@ -21,6 +21,7 @@ import (
 	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/question"
 	"abumi/internal/domain/run"
+	"abumi/internal/domain/run/worktree"
 )
 
 // commandLimit is the longest that one command of a gate may take.
@@ -84,7 +85,7 @@ func (m *move) test(ctx context.Context, i int) error {
 	timed, cancel := m.inTime(ctx)
 	defer cancel()
 	t, err := once(timed, m, "check", func(timed context.Context) (t tested, err error) {
-		if t.Commit, err = m.keep(timed, byHand); err != nil {
+		if t.Commit, err = m.keep(timed, worktree.Found); err != nil {
 			return t, err
 		}
 		timed, span := trace.Start(timed, trace.ToolWait, "gate "+m.lane.Gate[i].Kind, c.Check)

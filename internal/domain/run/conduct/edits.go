@@ -4,13 +4,12 @@ import (
 	"context"
 
 	"abumi/internal/domain/run"
+	"abumi/internal/domain/run/worktree"
 )
-
-const byHand = "Keep what was in the worktree"
 
 // takeEdits commits what a person has changed in the lane's worktree.
 func (m *move) takeEdits(ctx context.Context) error {
-	head, err := once(ctx, m, "edits", func(ctx context.Context) (string, error) { return m.keep(ctx, byHand) })
+	head, err := once(ctx, m, "edits", func(ctx context.Context) (string, error) { return m.keep(ctx, worktree.Found) })
 	if err != nil {
 		return err
 	}
@@ -68,5 +67,5 @@ func (c *conductor) repaired(ctx context.Context, lane int) (string, error) {
 	if now, err := m.git.Picture(ctx); err != nil || now == m.lane.Left {
 		return m.lane.Commit, err
 	}
-	return m.keep(ctx, byHand)
+	return m.keep(ctx, worktree.Found)
 }

@@ -9,8 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"abumi/internal/adapter/git"
+	"abumi/internal/base/fault"
 )
 
 // Git is one worktree. It runs none of the repository's hooks, which an agent could have written.
@@ -38,6 +42,18 @@ func (g Git) git() git.Runner {
 
 func (g Git) do(ctx context.Context, args ...string) error {
 	return g.git().Stream(ctx, nil, nil, args...)
+}
+
+// alone runs a command that adds or removes a worktree, or looks through all of them.
+// Git takes no lock for that, and fails if it meets one that is half made or half gone.
+func (g Git) alone(ctx context.Context, args ...string) (string, error) {
+	const retry = 5 * time.Millisecond
+	lock := flock.New(filepath.Join(g.CommonDir, "abumi-worktrees.lock"), flock.SetPermissions(0o666))
+	defer lock.Close()
+	if _, err := lock.TryLockContext(ctx, retry); err != nil {
+		return "", fault.Unavailable.Errorf("lock the worktrees of %s: %w", g.CommonDir, err)
+	}
+	return g.git().Run(ctx, args...)
 }
 
 // asks runs a command whose exit code is its answer.

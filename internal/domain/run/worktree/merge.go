@@ -114,7 +114,7 @@ func (g Git) checkoutOf(ctx context.Context, branch string) (string, error) {
 	if branch == "" {
 		return g.Root, nil
 	}
-	out, err := g.git().Run(ctx, "worktree", "list", "--porcelain")
+	out, err := g.alone(ctx, "worktree", "list", "--porcelain")
 	dir := ""
 	for line := range strings.SplitSeq(out, "\n") {
 		if path, ok := strings.CutPrefix(line, "worktree "); ok {

@@ -13,6 +13,9 @@ import (
 	"abumi/internal/base/fault"
 )
 
+// Found is the message of a commit that no agent's turn has made.
+const Found = "Keep what was in the worktree"
+
 // At returns the worktree whose top is dir, if there is one.
 func At(dir string) (Git, bool) {
 	repo := git.Find(dir)
@@ -30,6 +33,9 @@ func (g Git) Ensure(ctx context.Context, dir, branch, commit string) (Git, error
 		if w, ok = At(dir); !ok {
 			return Git{}, fault.Unavailable.Errorf("git made no worktree at %s", dir)
 		}
+		if err := w.do(ctx, "reset", "--quiet", "--hard", "--no-recurse-submodules"); err != nil {
+			return Git{}, err
+		}
 	}
 	for _, locked := range []string{filepath.Join(w.Dir, "index"), filepath.Join(w.Dir, "HEAD"), filepath.Join(w.CommonDir, "refs", "heads", branch)} {
 		_ = os.Remove(locked + ".lock") // there is seldom one
@@ -37,6 +43,7 @@ func (g Git) Ensure(ctx context.Context, dir, branch, commit string) (Git, error
 	return w, w.reach(ctx, branch, commit)
 }
 
+// add makes a worktree without its files, so that no other waits while they are written.
 func (g Git) add(ctx context.Context, dir, branch, commit string) error {
 	if _, half := At(dir); half {
 		if err := os.RemoveAll(dir); err != nil { // a checkout that was cut short, in which nobody has worked
@@ -50,10 +57,13 @@ func (g Git) add(ctx context.Context, dir, branch, commit string) error {
 	if err != nil {
 		return err
 	}
-	if tip != "" { // twice forced, since git may remember a folder that has gone
-		return g.do(ctx, "worktree", "add", "--quiet", "--force", "--force", dir, branch)
+	where := []string{dir, branch}
+	if tip == "" {
+		where = []string{"--no-track", "-b", branch, dir, commit}
 	}
-	return g.do(ctx, "worktree", "add", "--quiet", "--force", "--force", "--no-track", "-b", branch, dir, commit)
+	// Twice forced, since git may remember a folder that has gone.
+	_, err = g.alone(ctx, append([]string{"worktree", "add", "--quiet", "--no-checkout", "--force", "--force"}, where...)...)
+	return err
 }
 
 // reach brings a worktree that is behind up to commit. What only this machine has is set aside on a branch.
@@ -61,18 +71,19 @@ func (g Git) reach(ctx context.Context, branch, commit string) error {
 	if there, err := g.Contains(ctx, g.Head(ctx).Commit, commit); there || err != nil {
 		return err
 	}
-	own, err := g.As("abumi").Commit(ctx, "Keep what was in the worktree")
+	own, err := g.As("abumi").Commit(ctx, Found)
 	if err != nil {
 		return err
 	}
 	behind, err := g.Contains(ctx, commit, own)
 	if err == nil && !behind {
-		err = g.do(ctx, "branch", "--force", branch+"-kept-"+own[:8], own)
+		err = g.setAside(ctx, branch, own)
 	}
 	if err != nil {
 		return err
 	}
-	return g.do(ctx, "checkout", "--quiet", "--force", "-B", branch, commit)
+	_, err = g.alone(ctx, "checkout", "--quiet", "--force", "-B", branch, commit)
+	return err
 }
 
 // Commit commits all that has changed, if anything has, and returns the head.
@@ -152,7 +163,7 @@ func (g Git) Retire(ctx context.Context, dir, branch string, safe ...string) (ke
 		if err := w.leave(ctx, branch); err != nil {
 			return true, err
 		}
-		if err := g.do(ctx, "worktree", "remove", dir); err != nil {
+		if _, err := g.alone(ctx, "worktree", "remove", dir); err != nil {
 			return true, err
 		}
 	}
@@ -163,7 +174,8 @@ func (g Git) Retire(ctx context.Context, dir, branch string, safe ...string) (ke
 	for _, commit := range safe {
 		// Without the commit, or while somebody has the branch checked out, git refuses, and the branch stays.
 		if held, _ := g.Contains(ctx, commit, tip); held {
-			return g.do(ctx, "branch", "--delete", "--force", branch) != nil, nil
+			_, refusal := g.alone(ctx, "branch", "--delete", "--force", branch)
+			return refusal != nil, nil
 		}
 	}
 	return true, nil
@@ -171,11 +183,16 @@ func (g Git) Retire(ctx context.Context, dir, branch string, safe ...string) (ke
 
 // leave puts all that is in a worktree on a branch.
 func (g Git) leave(ctx context.Context, branch string) error {
-	head, err := g.As("abumi").Commit(ctx, "Keep what was in the worktree")
+	head, err := g.As("abumi").Commit(ctx, Found)
 	if err != nil || g.Head(ctx).Branch != "" {
 		return err
 	}
-	return g.do(ctx, "branch", "--force", branch+"-kept-"+head[:8], head)
+	return g.setAside(ctx, branch, head)
+}
+
+// setAside gives a commit a branch of its own, named after another.
+func (g Git) setAside(ctx context.Context, branch, commit string) error {
+	return g.do(ctx, "update-ref", "refs/heads/"+branch+"-kept-"+commit[:8], commit)
 }
 
 func exists(path string) bool {
