@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
@@ -18,25 +17,20 @@ func Ask[T any](ctx context.Context, c *Client, r Request) (answer T, usage Usag
 	if err != nil {
 		return answer, usage, fmt.Errorf("derive the schema of the answer: %w", err)
 	}
-	resolved, err := schema.Resolve(nil)
-	if err != nil {
-		return answer, usage, fmt.Errorf("resolve the schema of the answer: %w", err)
-	}
 	written, err := json.Marshal(schema)
 	if err != nil {
 		return answer, usage, fmt.Errorf("write the schema of the answer: %w", err)
 	}
 	// The prompt has the schema too, for servers that ignore or refuse the parameter.
 	r.Messages = instruct(r.Messages, "Answer with one JSON object and nothing else. It must fit this JSON Schema:\n"+string(written))
-	format := map[string]any{"type": "json_schema", "json_schema": map[string]any{"name": "answer", "schema": json.RawMessage(written)}}
 	var misfit error
 	for range 2 {
-		reply, err := c.complete(ctx, r, format)
+		reply, err := c.ChatIn(ctx, r, schema)
 		if usage = usage.Add(reply.Usage); err != nil {
 			return answer, usage, err
 		}
 		var fitted T
-		if misfit = fit(reply.Content, resolved, &fitted); misfit == nil {
+		if misfit = Fit(reply.Content, schema, &fitted); misfit == nil {
 			return fitted, usage, nil
 		}
 		r.Messages = append(r.Messages, Message{Role: Assistant, Content: reply.Content},
@@ -51,19 +45,4 @@ func instruct(messages []Message, instruction string) []Message {
 		instruction, messages = messages[0].Content+"\n\n"+instruction, messages[1:]
 	}
 	return slices.Concat([]Message{{Role: System, Content: instruction}}, messages)
-}
-
-// fit decodes the JSON object in a reply, which may have a code fence or a sentence around it.
-func fit(reply string, schema *jsonschema.Resolved, out any) error {
-	if start, end := strings.IndexByte(reply, '{'), strings.LastIndexByte(reply, '}'); 0 <= start && start < end {
-		reply = reply[start : end+1]
-	}
-	var value any
-	if err := json.Unmarshal([]byte(reply), &value); err != nil {
-		return err
-	}
-	if err := schema.Validate(value); err != nil {
-		return err
-	}
-	return json.Unmarshal([]byte(reply), out)
 }

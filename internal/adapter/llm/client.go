@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"abumi/internal/base/fault"
+	"abumi/internal/base/parallel"
 )
 
 // The variables that name the language model.
@@ -51,7 +52,7 @@ type Client struct {
 	base    *url.URL
 	timeout time.Duration // for each attempt
 	http    *http.Client
-	sleep   func(context.Context, time.Duration) error
+	pause   func(context.Context, time.Duration) bool
 }
 
 // Open returns a client, which cannot be had without an egress check. It sends nothing.
@@ -68,7 +69,7 @@ func (f Config) Open(egress Egress) (*Client, error) {
 	case strings.ContainsFunc(f.Key.Value, unicode.IsControl):
 		return nil, fault.Invalid.Errorf("%s holds a line break or another control character: set it to the key alone", f.Key.Name)
 	}
-	c := &Client{config: f, egress: egress, base: base, sleep: sleep}
+	c := &Client{config: f, egress: egress, base: base, pause: parallel.Pause}
 	if c.timeout, err = time.ParseDuration(cmp.Or(f.Timeout.Value, defaultTimeout.String())); err != nil || c.timeout <= 0 {
 		return nil, fault.Invalid.Errorf("%s is not a length of time: write one such as 90s or 10m", f.Timeout.Name)
 	}

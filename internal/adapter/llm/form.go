@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -23,7 +21,7 @@ func Fit(reply string, schema *jsonschema.Schema, out any) error {
 		return err
 	}
 	var object map[string]any
-	if json.Unmarshal([]byte(reply), &object) != nil {
+	if json.Unmarshal([]byte(reply), &object) != nil || object == nil {
 		// Prose before the answer may have braces of its own.
 		if i := strings.LastIndex(reply, "```json"); i >= 0 {
 			reply = reply[i:]
@@ -37,11 +35,14 @@ func Fit(reply string, schema *jsonschema.Schema, out any) error {
 		}
 	}
 	dropNulls(object, schema)
+	if err := resolved.Validate(object); err != nil {
+		return err
+	}
 	plain, err := json.Marshal(object)
 	if err != nil {
 		return err
 	}
-	return fit(string(plain), resolved, out)
+	return json.Unmarshal(plain, out)
 }
 
 // dropNulls also takes null for an empty list.
@@ -66,15 +67,4 @@ func dropNulls(value any, schema *jsonschema.Schema) {
 			}
 		}
 	}
-}
-
-// TooLong reports whether the server refused a request as longer than its model can read.
-func TooLong(err error) bool {
-	f, ok := errors.AsType[*failure](err)
-	if !ok {
-		return false
-	}
-	signs := []string{"context length", "context_length", "context size", "context window", "prompt is too long"}
-	return f.status == http.StatusRequestEntityTooLarge ||
-		slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(strings.ToLower(f.message), sign) })
 }

@@ -30,9 +30,9 @@ func script(t *testing.T, steps ...llmtest.Step) *scripted {
 	if s.Client, err = FromEnv(s.Getenv, EnvPrefix).Open(anything); err != nil {
 		t.Fatal(err)
 	}
-	s.sleep = func(_ context.Context, d time.Duration) error {
+	s.pause = func(_ context.Context, d time.Duration) bool {
 		s.waits = append(s.waits, d)
-		return nil
+		return true
 	}
 	return s
 }

@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -49,6 +50,17 @@ func (f *failure) Error() string { return f.message }
 
 func (f *failure) Kind() fault.Kind { return fault.Unavailable }
 
+// TooLong reports whether the server refused a request as longer than its model can read.
+func TooLong(err error) bool {
+	f, ok := errors.AsType[*failure](err)
+	if !ok {
+		return false
+	}
+	signs := []string{"context length", "context_length", "context size", "context window", "prompt is too long"}
+	return f.status == http.StatusRequestEntityTooLarge ||
+		slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(strings.ToLower(f.message), sign) })
+}
+
 // post sends a request, again after a temporary failure, and decodes the reply into out.
 func (c *Client) post(ctx context.Context, endpoint string, in, out any) error {
 	body, err := json.Marshal(in)
@@ -70,8 +82,8 @@ func (c *Client) post(ctx context.Context, endpoint string, in, out any) error {
 			return fmt.Errorf("%w; it asks for a pause of %s, so try again then", err, f.wait.Round(time.Second))
 		}
 		backoff := firstBackoff << (attempt - 1)
-		if err := c.sleep(ctx, max(f.wait, backoff/2+rand.N(backoff/2))); err != nil {
-			return err
+		if !c.pause(ctx, max(f.wait, backoff/2+rand.N(backoff/2))) {
+			return context.Cause(ctx)
 		}
 	}
 }
@@ -185,13 +197,4 @@ func retryAfter(h http.Header) time.Duration {
 		return then.Sub(now)
 	}
 	return time.Until(then)
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }
