@@ -14,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"abumi/bench/corpus"
+	"abumi/bench/seed"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/project/projecttest"
 	"abumi/internal/domain/question"
@@ -32,12 +33,7 @@ func (u user) start(ctx context.Context) error {
 	if err := txtar.Write(txtar.Parse([]byte(projecttest.Shop)), u.dir); err != nil {
 		return err
 	}
-	for _, line := range []string{"init --quiet", "config user.name Bench", "config user.email bench@example.com", "add --all", "commit --quiet --message Start"} {
-		if _, err := corpus.Run(ctx, u.dir, nil, strings.Fields("git "+line)...); err != nil {
-			return err
-		}
-	}
-	return nil
+	return seed.Repository(ctx, u.dir)
 }
 
 func taskFor(team string) string {

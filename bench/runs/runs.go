@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -35,11 +34,12 @@ type suite struct {
 	work                   string
 }
 
-func (s suite) run(ctx context.Context, out io.Writer) (err error) {
-	if s.work, err = os.MkdirTemp("", "abumi-bench"); err != nil {
+func (s suite) run(ctx context.Context, out io.Writer) error {
+	work, leave, err := corpus.Workplace("")
+	defer leave()
+	if s.work = work; err != nil {
 		return err
 	}
-	defer os.RemoveAll(s.work)
 	if s.steps > 0 {
 		if err := s.timeSteps(ctx, out); err != nil {
 			return err

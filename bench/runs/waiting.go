@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 
 	"abumi/bench/corpus"
 	"abumi/bench/measure"
+	"abumi/bench/seed"
 	"abumi/internal/adapter/llm/llmtest"
 	"abumi/internal/core/team"
 	"abumi/internal/domain/project"
@@ -33,23 +35,24 @@ func (s suite) weighWaits(ctx context.Context, out io.Writer) error {
 	escalate := llmtest.Call(team.AskPerson, map[string]string{"condition": "design", "question": "May the store change?"})
 	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { escalate(w, llmtest.Request{}) }))
 	defer model.Close()
-	home := filepath.Join(s.work, "home")
-	host := &project.Host{Now: time.Now, Getenv: func(name string) string { return map[string]string{"ABUMI_HOME": home}[name] }}
-	defer host.Close()
-	p, err := s.shop(ctx, host)
-	if err != nil {
-		return err
-	}
-	if err := s.queue(ctx, p); err != nil {
+	site := seed.Site{Root: filepath.Join(s.work, "shop"), Home: filepath.Join(s.work, "home"), LLM: model.URL + "/v1"}
+	if err := cmp.Or(txtar.Write(txtar.Parse([]byte(projecttest.Shop)), site.Root), seed.Repository(ctx, site.Root)); err != nil {
 		return err
 	}
 	server := exec.CommandContext(ctx, abumi, "serve", "--addr", "127.0.0.1:0")
-	server.Dir, server.Env = p.Root, append(os.Environ(), "ABUMI_HOME="+home, "ABUMI_DATABASE_URL=", "ABUMI_LLM_URL="+model.URL+"/v1", "ABUMI_LLM_MODEL=scripted")
-	used, err := measure.Server(server, func() error {
-		if err := server.Start(); err != nil {
+	server.Dir, server.Env = site.Root, site.Env()
+	var used measure.Result
+	err = site.With(func(p *project.Project) (err error) {
+		if err := s.queue(ctx, p); err != nil {
 			return err
 		}
-		return errors.Join(s.untilAllWait(ctx, p), server.Process.Signal(os.Interrupt), server.Wait())
+		used, err = measure.Server(server, func() error {
+			if err := server.Start(); err != nil {
+				return err
+			}
+			return errors.Join(s.untilAllWait(ctx, p), server.Process.Signal(os.Interrupt), server.Wait())
+		})
+		return err
 	})
 	if err != nil {
 		return err
@@ -57,19 +60,6 @@ func (s suite) weighWaits(ctx context.Context, out io.Writer) error {
 	_, err = fmt.Fprintf(out, "### Runs that wait\n\n| Runs | Peak MB of the server | CPU ms a run, with git, from its start to its question |\n|--:|--:|--:|\n| %d | %.0f | %d |\n",
 		s.waiting, float64(used.Memory)/1e6, used.CPU.Milliseconds()/int64(s.waiting))
 	return err
-}
-
-func (s suite) shop(ctx context.Context, host *project.Host) (*project.Project, error) {
-	root := filepath.Join(s.work, "shop")
-	if err := txtar.Write(txtar.Parse([]byte(projecttest.Shop)), root); err != nil {
-		return nil, err
-	}
-	for _, args := range [][]string{{"init"}, {"add", "--all"}, {"commit", "--message", "Start"}} {
-		if _, err := corpus.Run(ctx, root, nil, append([]string{"git", "-c", "user.name=bench", "-c", "user.email=bench@example.com"}, args...)...); err != nil {
-			return nil, err
-		}
-	}
-	return host.Open(root)
 }
 
 func (s suite) queue(ctx context.Context, p *project.Project) error {
