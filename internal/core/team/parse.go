@@ -14,7 +14,9 @@ import (
 // Limits on one team file.
 const (
 	maxContent = 1 << 20
-	maxEntries = 200 // agents, steps, tools, phases or pieces of context
+	maxEntries = 200 // in any list that the runner goes through
+	maxMinutes = 1_000_000
+	maxCount   = 1_000_000_000_000 // tokens or tool calls
 )
 
 // Parse reads a team and fills in its defaults. The error is a [diag.List] of every mistake in it.
@@ -27,7 +29,7 @@ func Parse(source Source) (*Team, error) {
 	if yamlfile.Decode(source.Where(), []byte(source.Content), p.Team, &p.List); len(p.List) > 0 {
 		return nil, p.Err()
 	}
-	if max(len(p.Agents), len(p.Steps), len(p.Tools), len(p.Phases), len(p.Context)) > maxEntries {
+	if p.longestList() > maxEntries {
 		p.Add(p.top, fmt.Sprintf("a list has more than %d entries", maxEntries), "split the team")
 		return nil, p.Err()
 	}
@@ -43,6 +45,27 @@ func Parse(source Source) (*Team, error) {
 		return nil, err
 	}
 	return p.Team, nil
+}
+
+func (t *Team) longestList() int {
+	n := max(len(t.Agents), len(t.Steps), len(t.Tools), len(t.Phases), len(t.Context))
+	for i := range t.Agents {
+		a := &t.Agents[i].Value
+		n = max(n, len(a.Tools), len(a.Context.Project), len(a.Context.Task), len(a.Context.Live), len(a.Context.Forbidden))
+	}
+	for _, tool := range t.Tools {
+		n = max(n, len(tool.Value.Required), len(tool.Value.Live), len(tool.Value.Forbidden))
+	}
+	for i := range t.Steps {
+		n = max(n, len(t.Steps[i].Needs), len(t.Steps[i].Gate))
+	}
+	for _, item := range t.Context {
+		n = max(n, len(item.Value.Files))
+	}
+	for _, phase := range t.Phases {
+		n = max(n, len(phase.Value.Documents))
+	}
+	return n
 }
 
 type parser struct {
@@ -94,6 +117,9 @@ func (p *parser) limits() {
 	l := &p.Limits
 	if min(l.Tokens, l.Minutes, l.ToolCalls) < 0 {
 		p.Add(p.top, "a limit is below zero", "give a number above zero: no run is without limits")
+	}
+	if l.Minutes > maxMinutes || max(l.Tokens, l.ToolCalls) > maxCount {
+		p.Add(p.top, "a limit is too large to be one", fmt.Sprintf("give at most %d minutes, and %d tokens or tool calls", maxMinutes, maxCount))
 	}
 	l.Tokens, l.Minutes, l.ToolCalls = cmp.Or(l.Tokens, 2_000_000), cmp.Or(l.Minutes, 60), cmp.Or(l.ToolCalls, 500)
 }

@@ -96,6 +96,8 @@ func TestMistakes(t *testing.T) {
 		step("gate: {check: C, run: make, person: true}"):                                                   "more than one",
 		step("gate: {check: C, run: make, expect: '('}"):                                                    "not a regular expression",
 		members + oneStep + "limits: {tokens: -1}":                                                          "below zero",
+		members + oneStep + "limits: {minutes: 999999999}":                                                  "too large",
+		step("needs: [" + strings.Repeat("b, ", 201) + "]"):                                                 "more than 200",
 		members + oneStep + "escalation: off":                                                               `unknown key "escalation"`,
 		members + oneStep + "context: {goal: Mine.}":                                                        "built-in piece",
 		members + oneStep + "tools: {recall: {forbidden: steering}}":                                        "cannot be forbidden",

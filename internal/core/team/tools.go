@@ -53,6 +53,25 @@ func ownContract(tool string) Tool {
 	return Tool{}
 }
 
+// StartsPrograms reports whether a run starts a program that the agents can influence:
+// a gate's command, which runs what they wrote, a command of their own, a coding agent or a tool server.
+func (t *Team) StartsPrograms() bool {
+	for _, step := range t.Steps {
+		if slices.ContainsFunc(step.Gate, func(c Check) bool { return c.Run != "" }) {
+			return true
+		}
+	}
+	isProgram := func(tool yamlfile.Word) bool {
+		return tool.Text == RunCommand || t.Contract(tool.Text).Server.Text != ""
+	}
+	for _, a := range t.Agents {
+		if a.Value.Runner != Model || slices.ContainsFunc(a.Value.Tools, isProgram) {
+			return true
+		}
+	}
+	return false
+}
+
 func (p *parser) tools() {
 	for i := range p.Tools {
 		name, tool := p.Tools[i].Key, &p.Tools[i].Value
