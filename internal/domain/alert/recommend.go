@@ -3,6 +3,7 @@ package alert
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"abumi/internal/core/record"
@@ -17,17 +18,29 @@ const (
 	warningsForBlocking  = 5
 )
 
-// Recommendation is a way to tighten a rule that agents keep breaking.
+// The kinds of recommendation.
+const earlierGate, toBlock = "earlier-gate", "block"
+
+// Recommendation is a way to tighten a rule that agents keep breaking, or a gate that they keep failing.
 type Recommendation struct {
 	Rule    string `json:"rule"`
 	Kind    string `json:"kind" enum:"earlier-gate,block"`
 	Message string `json:"message"`
+	Team    string `json:"team,omitempty" jsonschema:"For a gate, the team whose file a person edits. No change request is drafted."`
 
 	edit change.Operation
 }
 
 // String gives the rule and the advice.
 func (r Recommendation) String() string { return r.Rule + ": " + r.Message }
+
+// ByHand reports whether no change request can carry it out.
+func (r Recommendation) ByHand() bool { return r.Team != "" }
+
+// draftable returns the recommendations that change requests can carry out.
+func (s Summary) draftable() []Recommendation {
+	return slices.DeleteFunc(slices.Clone(s.Recommendations), Recommendation.ByHand)
+}
 
 // recommend leaves alone what the record does already, a rule that it no longer has, and the guard's own.
 func recommend(rec *record.Record, v Violation) []Recommendation {
@@ -38,7 +51,7 @@ func recommend(rec *record.Record, v Violation) []Recommendation {
 	var found []Recommendation
 	if v.Blocks >= blocksForEarlierGate && !r.First {
 		found = append(found, Recommendation{
-			Rule: r.Name, Kind: "earlier-gate", Message: fmt.Sprintf("it blocked %d times, so put it first in briefings and plans", v.Blocks),
+			Rule: r.Name, Kind: earlierGate, Message: fmt.Sprintf("it blocked %d times, so put it first in briefings and plans", v.Blocks),
 			edit: change.Operation{Op: change.ChangeRule, Rule: r.Name, Definition: "first: true"},
 		})
 	}
@@ -52,7 +65,7 @@ func recommend(rec *record.Record, v Violation) []Recommendation {
 			message += " once it is turned on"
 		}
 		found = append(found, Recommendation{
-			Rule: r.Name, Kind: "block", Message: message,
+			Rule: r.Name, Kind: toBlock, Message: message,
 			edit: change.Operation{Op: change.ChangeRule, Rule: r.Name, Severity: string(blocking)},
 		})
 	}
@@ -62,7 +75,7 @@ func recommend(rec *record.Record, v Violation) []Recommendation {
 // Propose is [Summarize], with one change request for each rule that has recommendations. Asking again makes no more.
 func Propose(ctx context.Context, p *project.Project, month, author string) (Summary, error) {
 	s, err := Summarize(ctx, p, month)
-	for rest := s.Recommendations; len(rest) > 0 && err == nil; {
+	for rest := s.draftable(); len(rest) > 0 && err == nil; {
 		name := rest[0].Rule
 		draft := change.Draft{Title: "Tighten the rule " + name, Source: change.FromAlerts, Author: author, Reason: "Agents kept breaking it in " + s.Month + "."}
 		for ; len(rest) > 0 && rest[0].Rule == name; rest = rest[1:] {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"abumi/internal/base/fault"
@@ -96,7 +97,11 @@ func Summarize(ctx context.Context, p *project.Project, month string) (Summary, 
 	})
 	s.Frequent = violations[:min(len(violations), mostShown)]
 	for _, v := range violations {
-		s.Recommendations = append(s.Recommendations, recommend(rec, v)...)
+		if strings.HasPrefix(v.Rule, gatePrefix) {
+			s.Recommendations = append(s.Recommendations, recommendGate(p.Tree, v)...)
+		} else {
+			s.Recommendations = append(s.Recommendations, recommend(rec, v)...)
+		}
 	}
 	return s, nil
 }
@@ -114,8 +119,8 @@ func (s Summary) Markdown() string {
 	for _, draft := range s.Drafts {
 		page.Append(draft.Markdown())
 	}
-	if len(s.Recommendations) > 0 && len(s.Drafts) == 0 {
-		page.Paragraph("`abumi alerts --month " + s.Month + " --propose` drafts these for a person to approve.")
+	if len(s.draftable()) > 0 && len(s.Drafts) == 0 {
+		page.Paragraph("`abumi alerts --month " + s.Month + " --propose` drafts those on rules, for a person to approve.")
 	}
 	return page.String()
 }

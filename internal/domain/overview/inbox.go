@@ -63,5 +63,5 @@ func undrafted(ctx context.Context, p *project.Project) ([]alert.Recommendation,
 			drafted[edit.Rule] = drafted[edit.Rule] || requests[i].Source == change.FromAlerts
 		}
 	}
-	return slices.DeleteFunc(month.Recommendations, func(r alert.Recommendation) bool { return drafted[r.Rule] }), err
+	return slices.DeleteFunc(month.Recommendations, func(r alert.Recommendation) bool { return drafted[r.Rule] || r.ByHand() }), err
 }

@@ -84,10 +84,6 @@ func (m *move) askToSettle() {
 	if m.lane.Trouble.Cause == run.Unreadable {
 		again = "Ask for the verdict again."
 	}
-	for i := range m.lane.Alerts {
-		m.lane.Alerts[i].Person = true
-	}
-	m.alerts = append(m.alerts, m.lane.Alerts...)
 	m.escalate(run.AskedToSettle, m.lane.Trouble.Cause, m.lane.Trouble.Title, m.grounds(),
 		question.Option{Name: retry, Meaning: again}, question.Option{Name: accept, Meaning: "Let the work go on as it is. Nothing is merged before you approve it."})
 }
@@ -125,8 +121,12 @@ func (m *move) waitForPolicy(id string) {
 	m.notice("Policy holds up %s until question %s is answered.", m.title(), id)
 }
 
-// escalate asks a person how to go on. They can always stop the run.
+// escalate asks a person how to go on, who thereby steps in on the failures that stand. They can always stop the run.
 func (m *move) escalate(asked run.Asked, cause run.Cause, title, grounds string, options ...question.Option) {
+	for i := range m.lane.Alerts {
+		m.lane.Alerts[i].Person = true
+	}
+	m.alerts = append(m.alerts, m.lane.Alerts...)
 	m.ask(asked, cause, question.Question{
 		Kind: question.Escalation, Asker: m.team.Producer().Name, Title: title,
 		Context: fmt.Sprintf("Team %s, on the task: %s\n\n%s", m.run.Team, text.Clip(m.run.Task, 1000), grounds),

@@ -75,7 +75,7 @@ func (m *move) mark(i int, result run.Result, detail string) {
 	}
 	c.Failures++
 	a := alert.Alert{
-		ID: alert.NewID(), At: m.p.Now(), Rule: fmt.Sprintf("[gate] %s/%s #%d", m.run.Team, m.lane.ID, i+1), Severity: string(c.Severity), Action: alert.Warned,
+		ID: alert.NewID(), At: m.p.Now(), Rule: alert.OfGate(m.run.Team, m.lane.ID, c.Check), Severity: string(c.Severity), Action: alert.Warned,
 		Operation: c.Kind, Phase: m.lane.Phase, Client: "team", Session: m.run.Session, Branch: m.run.Branch,
 	}
 	if c.Severity == team.Block {
