@@ -28,7 +28,7 @@ type StartRunInput struct {
 func StartRun() Typed[StartRunInput, run.Summary] {
 	return Define(Spec{
 		Name: "start_run", Scope: Write, Reach: Shared,
-		Summary: "Have a team of agents work on a task, on a branch of its own. A server runs only a team that is built in or that an admin has trusted.",
+		Summary: "Have a team of agents work on a task, on a branch of its own. A server runs only a team that is built in or that an admin has trusted, and one that starts programs only for review scope.",
 	}, func(ctx context.Context, call *Call, in StartRunInput) (run.Summary, error) {
 		source, err := team.Find(call.Project.Tree, in.Team)
 		if err != nil {
@@ -37,6 +37,9 @@ func StartRun() Typed[StartRunInput, run.Summary] {
 		t, err := conduct.Cast(ctx, call.Project, source, agentTools(), call.Project.Guest == nil)
 		if err != nil {
 			return run.Summary{}, err
+		}
+		if key := call.Caller.Key; key != nil && !key.Scope.Includes(Review) && t.StartsPrograms() {
+			return run.Summary{}, fault.Denied.Errorf("the team %s starts programs on the server, which run what its agents write: ask a person with review scope to start it", t.Name)
 		}
 		return run.Start(ctx, call.Project, t, in.Task, call.Author(ctx))
 	})

@@ -24,6 +24,7 @@ type Entry struct {
 	Description string   `json:"description,omitempty"`
 	Steps       []string `json:"steps"`
 	Commands    []string `json:"commands" jsonschema:"What its gates run."`
+	Programs    bool     `json:"startsPrograms,omitempty" jsonschema:"So on a server it takes review scope to start it."`
 	Digest      string   `json:"digest" jsonschema:"The SHA-256 of its content."`
 	Broken      bool     `json:"broken,omitempty"`
 }
@@ -53,7 +54,7 @@ func describe(source team.Source) Entry {
 	if entry.Broken = err != nil; entry.Broken {
 		return entry
 	}
-	entry.Description = t.Description
+	entry.Description, entry.Programs = t.Description, t.StartsPrograms()
 	for _, step := range t.Steps {
 		entry.Steps = append(entry.Steps, step.ID)
 		for _, check := range step.Gate {
@@ -116,5 +117,8 @@ func (t Trusted) Markdown() string {
 	}
 	page.Paragraph("A server may run " + t.Team.File + " until its content changes.")
 	page.List("Its gates run", t.Team.Commands)
+	if t.Team.Programs {
+		page.Paragraph("It starts programs, which run what its agents write as the server's user, so it takes review scope to start it.")
+	}
 	return page.String()
 }
