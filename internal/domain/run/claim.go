@@ -115,12 +115,9 @@ func alive(h *project.Host, db *store.Store, owner string, beat int64) bool {
 	return !free
 }
 
-func lockFile(h *project.Host, owner string) string {
-	home, _ := h.Home() // the store has been opened, so there is one
-	return filepath.Join(home, "runs", owner+".lock")
-}
+func lockFile(h *project.Host, owner string) string { return filepath.Join(folder(h), owner+".lock") }
 
-// Due names a run that a server should take.
+// Due names a run that a server should see to.
 type Due struct{ Project, Run string }
 
 // Unattended returns the runs of all projects that a server is to carry out and that no live process has.

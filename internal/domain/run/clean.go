@@ -2,10 +2,14 @@ package run
 
 import (
 	"context"
+	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/text"
+	"abumi/internal/domain/alert"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/run/worktree"
 )
@@ -31,34 +35,73 @@ func (s *State) Tidy(ctx context.Context, p *project.Project, c *Cleaned) error 
 		return outsideGit(p)
 	}
 	// A step's branch is not needed once the run's own holds its work.
-	safe := []string{"refs/heads/" + s.Branch, s.Base}
-	for i := range s.Lanes {
-		id := s.Lanes[i].ID
-		if id == "" {
-			if safe = []string{s.Base, "refs/heads/" + s.Into}; s.Status == Done {
-				safe = append(safe, s.Tip)
-			}
-		}
-		dir, branch := s.Place(p.Host, id)
-		g := worktree.Of(p.Git)
-		w, there := worktree.At(dir)
-		if there {
-			g = w.Common() // another clone of the project may have made it
-		} else if id != "" {
-			continue
-		}
-		kept, err := g.Retire(ctx, dir, branch, safe...)
-		if err != nil {
+	for i := range s.Steps() {
+		if err := s.retire(ctx, p, c, s.Lanes[i].ID, "refs/heads/"+s.Branch, s.Base); err != nil {
 			return err
 		}
-		if there {
-			c.Removed = append(c.Removed, dir)
+	}
+	safe := []string{s.Base, "refs/heads/" + s.Into}
+	if s.Status == Done {
+		safe = append(safe, s.Tip)
+	}
+	return s.retire(ctx, p, c, "", safe...)
+}
+
+// retire removes one worktree with its caches, and its branch if one of the commits in safe holds its work.
+func (s *State) retire(ctx context.Context, p *project.Project, c *Cleaned, step string, safe ...string) error {
+	dir, branch := s.Place(p.Host, step)
+	g := worktree.Of(p.Git)
+	w, there := worktree.At(dir)
+	if there {
+		g = w.Common() // another clone of the project may have made it
+		if err := dropCaches(ctx, p.In(w.Repo)); err != nil {
+			return err
 		}
-		if kept {
-			c.Kept = append(c.Kept, branch)
-		}
+	} else if step != "" {
+		return nil
+	}
+	kept, err := g.Retire(ctx, dir, branch, safe...)
+	if err != nil {
+		return err
+	}
+	if there {
+		c.Removed = append(c.Removed, dir)
+	}
+	if kept {
+		c.Kept = append(c.Kept, branch)
 	}
 	return nil
+}
+
+func dropCaches(ctx context.Context, p *project.Project) error {
+	if err := alert.SendWaiting(ctx, p); err != nil { // they wait among the caches
+		return err
+	}
+	p.Forget(p.Root) // first, since what is let go may save itself
+	return os.RemoveAll(p.CacheDir())
+}
+
+// Untidy returns a server's runs that are over and still have a worktree on this machine:
+// those that were cancelled while they waited, and those that another replica has finished.
+func Untidy(ctx context.Context, h *project.Host) (untidy []Due, _ error) {
+	db, err := h.Store(ctx)
+	if err != nil {
+		return nil, err
+	}
+	settled := h.Now().Add(db.Skew() - time.Minute).UnixMilli() // by then the agents of a cancelled one have stopped
+	entries, _ := os.ReadDir(folder(h))                         // there is none before the first run
+	for _, entry := range entries {
+		id, _, _ := strings.Cut(entry.Name(), stepSuffix)
+		found, err := store.Collect(ctx, db, store.Column[string],
+			`SELECT project FROM runs WHERE id = $1 AND served AND beat_at < $2 AND status IN ($3, $4, $5)`, id, settled, Done, Rejected, Cancelled)
+		if err != nil {
+			return nil, err
+		}
+		if len(found) > 0 {
+			untidy = append(untidy, Due{found[0], id})
+		}
+	}
+	return slices.Compact(untidy), nil
 }
 
 // Prune drops up to limit runs that ended before a time, and counts them. It touches no

@@ -19,10 +19,17 @@ import (
 func (s *State) Place(h *project.Host, step string) (dir, branch string) {
 	suffix := ""
 	if i := slices.IndexFunc(s.Steps(), func(l Lane) bool { return l.ID == step }); i >= 0 {
-		suffix = fmt.Sprint("-step", i+1)
+		suffix = fmt.Sprint(stepSuffix, i+1)
 	}
+	return filepath.Join(project.RealPath(folder(h)), s.ID+suffix), s.Branch + suffix
+}
+
+const stepSuffix = "-step"
+
+// folder holds this machine's worktrees of runs, and the locks of their owners.
+func folder(h *project.Host) string {
 	home, _ := h.Home() // the store has been opened, so there is one
-	return filepath.Join(project.RealPath(home), "runs", s.ID+suffix), s.Branch + suffix
+	return filepath.Join(home, "runs")
 }
 
 // Checkout returns the project as the checkout holds it in which the user started the run, so that it goes on

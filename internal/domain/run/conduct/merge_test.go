@@ -1,6 +1,8 @@
 package conduct_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -42,11 +44,17 @@ func TestMergesJustWhatWasShown(t *testing.T) {
 func TestMergedRunLeavesNothingBehind(t *testing.T) {
 	r, q := offered(t)
 	r.Git("switch", "--quiet", "--create", "elsewhere")
+	there, err := r.Host.Open(filepath.Join(r.Env["ABUMI_HOME"], "runs", r.id))
+	r.check(err)
+	_, err = os.Stat(there.CacheDir())
+	r.check(err)
 	d := r.answer(q, "approve", "")
 	equal(t, "the other branch", r.file("notes.md"), "old\n")
 	equal(t, "main", r.Git("show", "main:notes.md"), "team")
 	equal(t, "branches", r.Git("branch", "--list", "abumi/*"), "")
 	equal(t, "worktrees", strings.Count(r.Git("worktree", "list"), "\n"), 0)
+	_, err = os.Stat(there.CacheDir())
+	equal(t, "its caches are gone", os.IsNotExist(err), true)
 	equal(t, "memories", len(r.memories(d.Memories)), 1)
 }
 

@@ -57,7 +57,11 @@ func rigOn(t *testing.T, f *projecttest.Fixture, steps string) *rig {
 }
 
 // on scripts the replies to an agent's requests of one sort. After them, it is content.
-func (r *rig) on(turn string, replies ...llmtest.Step) { r.scripts[turn] = replies }
+func (r *rig) on(turn string, replies ...llmtest.Step) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.scripts[turn] = replies
+}
 
 func (r *rig) reply(w http.ResponseWriter, request llmtest.Request) {
 	turn := agenttest.Read(request)

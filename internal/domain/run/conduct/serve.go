@@ -16,6 +16,7 @@ import (
 const (
 	mostAtOnce = 32              // runs on one replica; more stay queued
 	setBack    = 3 * time.Second // before a run that could not be taken is tried again
+	tidyEvery  = 10 * time.Minute
 )
 
 // Serve carries out the runs of a server's projects until ctx ends: those that are queued, and those whose replica has gone.
@@ -26,6 +27,7 @@ func Serve(ctx context.Context, host *project.Host, projects project.Directory, 
 		places  = make(chan struct{}, mostAtOnce)
 	)
 	defer working.Wait()
+	working.Go(func() { keepTidy(ctx, host, projects) })
 	for parallel.Pause(ctx, beat) {
 		due, _ := run.Unattended(ctx, host) // the server's health tells of a store that is away
 		for _, d := range due {
@@ -36,7 +38,7 @@ func Serve(ctx context.Context, host *project.Host, projects project.Directory, 
 			places <- struct{}{}
 			working.Go(func() {
 				defer taken.Delete(d.Run)
-				err := attend(ctx, projects, d, tools)
+				err := attend(ctx, projects, d, func(ctx context.Context, p *project.Project) error { return CarryOut(ctx, p, d.Run, tools) })
 				if <-places; err != nil && ctx.Err() == nil {
 					slog.Warn("a run cannot go on here", "run", d.Run, "error", err)
 					parallel.Pause(ctx, setBack)
@@ -46,7 +48,27 @@ func Serve(ctx context.Context, host *project.Host, projects project.Directory, 
 	}
 }
 
-func attend(ctx context.Context, projects project.Directory, d run.Due, tools []agent.Tool) error {
+// keepTidy removes the worktrees that runs have left on this replica, until ctx ends.
+func keepTidy(ctx context.Context, host *project.Host, projects project.Directory) {
+	for wait := beat; parallel.Pause(ctx, wait); wait = tidyEvery {
+		untidy, _ := run.Untidy(ctx, host) // the server's health tells of a store that is away
+		for _, d := range untidy {
+			err := attend(ctx, projects, d, func(ctx context.Context, p *project.Project) error {
+				s, err := run.Load(ctx, p, d.Run)
+				if err != nil {
+					return err
+				}
+				return s.Tidy(ctx, s.Checkout(ctx, p), &run.Cleaned{})
+			})
+			if err != nil && ctx.Err() == nil {
+				slog.Warn("a run's worktree cannot be removed", "run", d.Run, "error", err)
+			}
+		}
+	}
+}
+
+// attend does some work in the project of a run.
+func attend(ctx context.Context, projects project.Directory, d run.Due, work func(context.Context, *project.Project) error) error {
 	const longest = 365 * 24 * time.Hour // a hosted project's files stay until the context ends
 	ctx, cancel := context.WithTimeout(ctx, longest)
 	defer cancel()
@@ -54,7 +76,7 @@ func attend(ctx context.Context, projects project.Directory, d run.Due, tools []
 	if err != nil {
 		return err
 	}
-	return CarryOut(ctx, p, d.Run, tools)
+	return work(ctx, p)
 }
 
 // holder finds the project that a run belongs to.

@@ -19,7 +19,7 @@ func TestWorktreesComeAndGoSideBySide(t *testing.T) {
 	for lane := range 8 {
 		all.Go(func() {
 			for round := range 4 {
-				name := fmt.Sprint("run", lane, round)
+				name := fmt.Sprintf("run%d-%d", lane, round)
 				if _, err := g.Ensure(t.Context(), filepath.Join(home, name), name, head); err != nil {
 					t.Error(err)
 				}
