@@ -159,6 +159,13 @@ func (l *listener) Take() Activity {
 	return activity
 }
 
+func (l *listener) forget() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	clear(l.calls)
+	l.activity = Activity{}
+}
+
 func (l *listener) begin(main sdk.SessionId) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

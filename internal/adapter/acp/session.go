@@ -16,7 +16,6 @@ import (
 
 	"abumi/internal/base/fault"
 	"abumi/internal/base/process"
-	"abumi/internal/base/secret"
 	"abumi/internal/base/text"
 	"abumi/internal/base/version"
 )
@@ -27,6 +26,7 @@ const ToolServer = "teamwork"
 const (
 	startLimit = 3 * time.Minute // some agents unpack themselves on first use
 	steerLimit = 20 * time.Second
+	exitLimit  = 10 * time.Second
 )
 
 // Setting is where an agent works.
@@ -34,6 +34,7 @@ type Setting struct {
 	Dir                string
 	Env                []string
 	ToolsURL, ToolsKey string // an MCP server over HTTP
+	Earlier            string // a [Session.ID] to go on with, if the agent still has that conversation
 }
 
 // Session is a running agent with one conversation.
@@ -79,7 +80,8 @@ func Start(ctx context.Context, program Program, setting Setting) (*Session, err
 
 func (s *Session) open(ctx context.Context, program Program, setting Setting) error {
 	hello, err := sdk.SendRequest[struct {
-		Meta struct{ Steering struct{ Supported bool } } `json:"_meta"`
+		AgentCapabilities struct{ LoadSession bool }
+		Meta              struct{ Steering struct{ Supported bool } } `json:"_meta"`
 	}](s.conn, ctx, sdk.AgentMethodInitialize, sdk.InitializeRequest{
 		ProtocolVersion: sdk.ProtocolVersionNumber, ClientInfo: &sdk.Implementation{Name: "abumi", Version: version.String()},
 	})
@@ -91,13 +93,33 @@ func (s *Session) open(ctx context.Context, program Program, setting Setting) er
 	if err := convert(program.Options, &request.Meta); err != nil {
 		return err
 	}
-	opened, err := sdk.SendRequest[sdk.NewSessionResponse](s.conn, ctx, sdk.AgentMethodSessionNew, request)
+	var opened sdk.NewSessionResponse
+	if setting.Earlier != "" && hello.AgentCapabilities.LoadSession {
+		opened = s.load(ctx, sdk.SessionId(setting.Earlier), request)
+	}
+	if opened.SessionId == "" {
+		opened, err = sdk.SendRequest[sdk.NewSessionResponse](s.conn, ctx, sdk.AgentMethodSessionNew, request)
+	}
 	s.id, s.steers = opened.SessionId, hello.Meta.Steering.Supported
 	if err != nil || program.Mode == "" || opened.Modes == nil || string(opened.Modes.CurrentModeId) == program.Mode {
 		return err
 	}
 	return s.conn.SendRequestNoResult(ctx, sdk.AgentMethodSessionSetMode, sdk.SetSessionModeRequest{SessionId: s.id, ModeId: sdk.SessionModeId(program.Mode)})
 }
+
+// load opens an earlier conversation on the terms of a new one. If the agent lacks it, as on another machine, the result has no id.
+func (s *Session) load(ctx context.Context, id sdk.SessionId, terms sdk.NewSessionRequest) sdk.NewSessionResponse {
+	defer s.forget() // it tells all the conversation's calls again
+	loaded, err := sdk.SendRequest[sdk.LoadSessionResponse](s.conn, ctx, sdk.AgentMethodSessionLoad,
+		sdk.LoadSessionRequest{SessionId: id, Cwd: terms.Cwd, McpServers: terms.McpServers, Meta: terms.Meta})
+	if err != nil {
+		return sdk.NewSessionResponse{}
+	}
+	return sdk.NewSessionResponse{SessionId: id, Modes: loaded.Modes}
+}
+
+// ID returns the agent's own name for the conversation.
+func (s *Session) ID() string { return string(s.id) }
 
 func convert(from, to any) error {
 	data, err := json.Marshal(from)
@@ -113,7 +135,7 @@ func (s *Session) failure(doing string, err error) error {
 	if log := text.Line(s.log.String()); log != "" {
 		cause += fmt.Sprintf(" (it logged: %s)", log)
 	}
-	return fault.Unavailable.Errorf("%s %s: %s: check that it works, and is logged in, when you run it yourself", doing, s.title, secret.Redact(text.Line(cause)))
+	return fault.Unavailable.Errorf("%s %s: %s: check that it works, and is logged in, when you run it yourself", doing, s.title, text.Line(cause))
 }
 
 // Reply is how a prompt ended.
@@ -136,9 +158,21 @@ func (s *Session) Prompt(ctx context.Context, words string) (Reply, error) {
 		reply.Stop = string(answer.StopReason)
 	}
 	if reply.Text, reply.At = s.end(); err != nil {
+		s.awaitExit(ctx)
 		return reply, s.failure("prompt", err)
 	}
 	return reply, nil
+}
+
+// awaitExit lets the last of the log arrive, if the agent has hung up.
+func (s *Session) awaitExit(ctx context.Context) {
+	select {
+	case <-s.conn.Done():
+		ctx, cancel := context.WithTimeout(ctx, exitLimit)
+		defer cancel()
+		_ = s.program.Wait(ctx) // the log says more than its exit code
+	default:
+	}
 }
 
 // Steer adds words to the running prompt, and reports whether the agent took them.

@@ -38,10 +38,13 @@ func (s *sitting) readFile(ctx context.Context, in readInput) (output, error) {
 		return output{}, err
 	}
 	content, _, err := s.loadText(file)
+	if err == nil {
+		content, err = s.legible(content)
+	}
 	if err != nil {
 		return output{}, err
 	}
-	lines := slices.Collect(strings.Lines(s.legible(content)))
+	lines := slices.Collect(strings.Lines(content))
 	first := max(in.Offset, 1) - 1
 	if first >= len(lines) {
 		return output{said: fmt.Sprintf("%s has %s.", text.Quote(file), text.Count(len(lines), "line"))}, nil
@@ -127,7 +130,10 @@ func (s *sitting) searchIn(name string, pattern *regexp.Regexp, most int) (file 
 		return "", nil
 	}
 	// What is searched is what could be shown, or a match would give the rest away.
-	for i, line := range strings.Split(s.legible(content), "\n") {
+	if content, err = s.legible(content); err != nil {
+		return "", nil
+	}
+	for i, line := range strings.Split(content, "\n") {
 		if len(found) < most && pattern.MatchString(line) {
 			found = append(found, fmt.Sprintf("%s:%d: %s", name, i+1, text.Clip(strings.TrimSpace(line), 240)))
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -26,6 +25,9 @@ type shift struct {
 	loans   chan loanCall
 	over    chan struct{}
 
+	earlier stretch            // all that an interrupted attempt left in the journal
+	record  func(stretch) bool // returns once the journal has the stretch, or cannot take it
+
 	pending   string // what the agent has yet to be told
 	due       bool   // that is worth another prompt
 	urgent    bool   // it must not go on without that
@@ -43,65 +45,30 @@ type loanCall struct {
 	result chan<- mcptools.Result
 }
 
-// shiftEnd is a coding agent's turn, as the journal has it.
-type shiftEnd struct {
-	Outcome Outcome    `json:"outcome"`
-	Failure string     `json:"failure,omitempty"` // kept with the outcome, since tokens were spent and files written
-	Kind    fault.Kind `json:"kind,omitempty"`
-}
-
-// driveCodingAgent makes the whole turn one entry, since the agent's calls of its model are its own.
-func (s *sitting) driveCodingAgent(ctx context.Context) error {
-	if s.tokensLeft() <= 0 {
-		return s.exhausted()
-	}
-	if err := s.picture(ctx); err != nil {
-		return err
-	}
-	end, err := keep(ctx, s, string(s.Agent.Runner), s.runShift)
-	if err != nil && !errors.Is(err, errStopped) {
-		return err
-	}
-	end.Outcome.Files, end.Outcome.Waiting = s.out.Files, s.out.Waiting
-	s.out = end.Outcome
-	switch {
-	case err != nil:
-		return err
-	case end.Failure != "":
-		return end.Kind.Errorf("%s", end.Failure)
-	case s.form == nil || s.out.Exhausted || s.out.Escalation != nil:
-		return nil
-	}
-	if err := s.form.fit(s.out.Text); err != nil {
-		return fmt.Errorf("%w: %w", ErrUnreadable, err)
-	}
-	return nil
-}
-
-func (s *sitting) runShift(ctx context.Context) (end shiftEnd, err error) {
-	c := &shift{sitting: s, loans: make(chan loanCall), over: make(chan struct{}), counted: map[string]bool{}}
-	ctx, span := trace.Await(ctx, trace.Model, string(s.Agent.Runner), s.Run+"/"+s.Key, s.Instruction)
+// work takes the turn to its end, and returns the last stretch.
+func (c *shift) work(ctx context.Context) (end stretch, err error) {
+	ctx, span := trace.Await(ctx, trace.Model, string(c.Agent.Runner), c.Run+"/"+c.Key, c.Instruction)
 	span.Is(trace.Agent)
 	words, err := c.opening(ctx)
 	if err == nil {
-		err = s.unattended(ctx, func() error { return c.run(ctx, words) }, s.unreadable()...)
+		err = c.unattended(ctx, func() error { return c.run(ctx, words) }, c.unreadable()...)
 		span.Mark(trace.Produced, c.produced)
 		// What it wrote as it was ended, or in the background, is judged too.
-		settled, unsettled := s.settle(ctx, team.WriteFile, c.permitted...)
+		settled, unsettled := c.settle(ctx, team.WriteFile, c.permitted...)
 		if err = errors.Join(err, unsettled); settled.undone {
 			c.report(ctx, "end", settled.remark)
 		}
 		span.Mark(trace.Collected, time.Now())
 	}
 	if err == nil {
-		s.out.Text, err = s.post.Pass(ctx, policy.Action{Checkpoint: policy.Output, Reads: s.sources, Text: s.out.Text})
+		c.out.Text, err = c.post.Pass(ctx, policy.Action{Checkpoint: policy.Output, Reads: c.sources, Text: c.out.Text})
 		span.Mark(trace.Shown, time.Now())
 	}
-	span.From(s.sources...)
-	span.Generated(string(s.Agent.Runner), s.out.Spent.InputTokens, s.out.Spent.OutputTokens)
-	span.End(s.out.Text, err)
-	switch end.Outcome = s.out; {
-	case errors.Is(ctx.Err(), context.Canceled): // a replay starts again
+	span.From(c.sources...)
+	span.Generated(string(c.Agent.Runner), c.out.Spent.InputTokens, c.out.Spent.OutputTokens)
+	span.End(c.out.Text, err)
+	switch end.Outcome = c.out; {
+	case errors.Is(ctx.Err(), context.Canceled): // a replay goes on from the stretch before
 		return end, context.Cause(ctx)
 	case ctx.Err() != nil:
 		end.Failure, end.Kind, err = context.Cause(ctx).Error(), fault.Unavailable, nil
@@ -115,7 +82,7 @@ func (c *shift) opening(ctx context.Context) (string, error) {
 	if err := c.listen(ctx); err != nil {
 		return "", err
 	}
-	return c.outbound(ctx, paragraphs(c.definition(), "The team's tools, escalate among them, are on the MCP server "+acp.ToolServer+".", c.pending))
+	return c.outbound(ctx, paragraphs(c.definition(), "The team's tools, escalate among them, are on the MCP server "+acp.ToolServer+".", c.pending, c.recap()))
 }
 
 // unreadable returns the files that policy keeps from the agent. A coding agent reads without asking.
@@ -177,11 +144,14 @@ func (c *shift) start(ctx context.Context, loan *mcptools.Loan) (*acp.Session, e
 		return nil, err
 	}
 	c.forgets = program.Forgets
-	env := environmentFor(c.Project, endpoint)
+	env, err := c.environment(ctx, endpoint)
+	if err != nil {
+		return nil, err
+	}
 	if parent := trace.Parent(ctx); parent != "" {
 		env = append(env, trace.Variable+"="+parent)
 	}
-	return acp.Start(ctx, program, acp.Setting{Dir: c.Project.Root, Env: env, ToolsURL: loan.URL, ToolsKey: loan.Key})
+	return acp.Start(ctx, program, acp.Setting{Dir: c.Project.Root, Env: env, ToolsURL: loan.URL, ToolsKey: loan.Key, Earlier: c.earlier.Session})
 }
 
 // lend offers the agent its tools, but for those of which it has its own.

@@ -56,6 +56,44 @@ func TestTheGuardHoldsAnAgentThatNeverAsks(t *testing.T) {
 	}
 }
 
+func TestAnInterruptedCodingAgentGoesOn(t *testing.T) {
+	for able, want := range map[string]string{"yes": "Loaded.", "": "Afresh."} {
+		r := newRig(t, "", codingAgent, "")
+		r.journal.diesAt = 3 // after the picture and the first call
+		turn, _ := r.impersonate(able, []move{{Run: "echo once >> kept"}, {Run: "touch lost", Asks: true}, {Awaits: true}})
+		if _, err := agent.Work(t.Context(), turn); !errors.Is(err, errKilled) {
+			t.Fatal(err)
+		}
+		r.journal.diesAt = 0
+		turn, heard := r.impersonate(able, []move{{Say: "Afresh."}}, []move{{Say: "Loaded."}})
+		outcome, err := agent.Work(t.Context(), turn)
+		check(t, err)
+		contains(t, heard(), "Do this step.", "You were interrupted", "echo once >> kept: completed")
+		if r.status("?? kept"); outcome.Text != want || outcome.Spent.ToolCalls != 1 || r.file("kept") != "once\n" {
+			t.Errorf("the outcome is %+v", outcome)
+		}
+	}
+}
+
+func TestGitShowsNoVersionOfAWithheldFile(t *testing.T) {
+	r := newRig(t, "-- key.txt --\nwombat\n-- old.pem --\nnumbat\n-- twin.pem --\nsame\n-- twin.txt --\nsame\n-- .abumi/policy.yaml --\nconfidential: {paths: ['*.pem']}\n",
+		codingAgent+", context: {forbidden: [key]}", "context:\n  key: {files: [key.txt]}\n")
+	r.Write("-- key.txt --\nquokka\n-- open.txt --\npublic\n")
+	r.Git("rm", "--quiet", "old.pem")
+	r.Commit("Rotate")
+	turn, _ := r.impersonate("", []move{{Run: "git show HEAD:key.txt HEAD~:key.txt HEAD~:old.pem; git log -p; git grep -h . HEAD~; git archive HEAD; git show HEAD:twin.txt | rev"}})
+	outcome, err := agent.Work(t.Context(), turn)
+	check(t, err)
+	contains(t, outcome.Text, "[WITHHELD]", "Rotate", "+public", "emas")
+	for _, word := range []string{"wombat", "numbat", "quokka"} {
+		if strings.Contains(outcome.Text, word) {
+			t.Errorf("git shows %s", word)
+		}
+	}
+	r.status()
+	contains(t, r.Git("show", "HEAD:key.txt")+r.file("key.txt"), "quokkaquokka")
+}
+
 func TestPermissionFollowsTheListAndPolicy(t *testing.T) {
 	for builder, want := range map[string]string{
 		"runner: gemini, tools: [read_file, write_file]":                     "no such tool",

@@ -5,16 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"abumi/internal/base/process"
 	"abumi/internal/core/policy"
 	"abumi/internal/core/team"
-	"abumi/internal/domain/checkpoint"
-	"abumi/internal/domain/project"
 	"abumi/internal/domain/settings"
 )
 
@@ -38,9 +34,13 @@ func (s *sitting) runCommand(ctx context.Context, in commandInput) (output, erro
 		return output{}, err
 	}
 	seconds := min(cmp.Or(max(in.Seconds, 0), usualSeconds), mostSeconds)
+	env, err := s.environment(ctx, settings.Endpoint{})
+	if err != nil {
+		return output{}, err
+	}
 	var result process.Result
-	err := s.unattended(ctx, func() (err error) {
-		result, err = process.Shell(ctx, s.Project.Root, in.Command, Environment(s.Project), time.Duration(seconds)*time.Second)
+	err = s.unattended(ctx, func() (err error) {
+		result, err = process.Shell(ctx, s.Project.Root, in.Command, env, time.Duration(seconds)*time.Second)
 		return err
 	})
 	said := fmt.Sprintf("It exited with %d.", result.ExitCode)
@@ -60,44 +60,4 @@ func (s *sitting) unattended(ctx context.Context, run func() error, alsoHidden .
 		err = run()
 	}
 	return errors.Join(err, s.bench.camera.Show(ctx, hidden), s.bench.camera.Return(ctx, s.bench.head))
-}
-
-// Environment returns the variables for a program that a team starts: the user's, without
-// abumi's keys and addresses, and without those that would turn git to another worktree.
-func Environment(p *project.Project) []string {
-	private := []string{
-		"OTEL_EXPORTER_OTLP_HEADERS", "OTEL_EXPORTER_OTLP_TRACES_HEADERS", "LANGFUSE_SECRET_KEY",
-		"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "PWD",
-	}
-	// Settings that cannot be read deny all egress, so no agent gets this far.
-	if all, err := loadSettings(p); err == nil {
-		for _, endpoint := range slices.Concat(all.Models, all.ToolServers, all.Agents, all.Webhooks) {
-			private = append(private, strings.ToUpper(endpoint.Value.KeyEnv))
-		}
-	}
-	harmless := []string{"ABUMI_HOME", "ABUMI_GUARD_BLOCK", "ABUMI_MODEL_DIR"}
-	return append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
-		return slices.Contains(private, name) || strings.HasPrefix(name, "ABUMI_") && !slices.Contains(harmless, name)
-	}), "PWD="+p.Root, checkpoint.AgentVariable+"=abumi")
-}
-
-// environmentFor adds what the settings give one program: its own key, and its variables.
-func environmentFor(p *project.Project, endpoint settings.Endpoint) []string {
-	env := Environment(p)
-	if endpoint.KeyEnv != "" {
-		env = append(env, endpoint.KeyEnv+"="+p.Getenv(endpoint.KeyEnv))
-	}
-	for _, variable := range endpoint.Env {
-		env = append(env, variable.Key.Text+"="+variable.Value)
-	}
-	return env
-}
-
-func loadSettings(p *project.Project) (*settings.Settings, error) {
-	home, err := p.Home()
-	if err != nil {
-		return nil, err
-	}
-	return settings.Load(home)
 }

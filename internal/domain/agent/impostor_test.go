@@ -57,9 +57,15 @@ func (a *impostor) handle(ctx context.Context, method string, params json.RawMes
 	}
 	switch method {
 	case "initialize":
-		return args{"protocolVersion": 1, "_meta": args{"steering": args{"supported": os.Getenv("STEERS") != ""}}}, nil
+		return args{"protocolVersion": 1, "agentCapabilities": args{"loadSession": true}, "_meta": args{"steering": args{"supported": os.Getenv("STEERS") != ""}}}, nil
 	case "session/new":
 		return args{"sessionId": "s"}, nil
+	case "session/load":
+		if os.Getenv("STEERS") == "" { // one that can do the one can do the other
+			return nil, sdk.NewInvalidParams("no such session")
+		}
+		a.update(ctx, args{"sessionUpdate": "tool_call", "toolCallId": "old", "status": "completed"})
+		a.prompts = a.prompts[1:]
 	case "session/prompt":
 		return a.prompt(ctx), nil
 	case "_session/steering", "session/cancel":

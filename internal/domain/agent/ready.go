@@ -22,7 +22,7 @@ func Ready(p *project.Project, t *team.Team, a *team.Agent) error {
 		}
 	}
 	if a.Runner == team.Model {
-		_, err := checkpoint.For(p, a.Name, &a.Policy).Model(a.Model)
+		_, err := checkpoint.ForMember(p, a).Model(a.Model)
 		return err
 	}
 	program, _, err := programOf(p, a.Runner)

@@ -65,9 +65,13 @@ func (s *sitting) connect(ctx context.Context, name string) (*toolServer, error)
 	if err != nil {
 		return nil, err
 	}
+	env, err := s.environment(ctx, endpoint)
+	if err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithTimeout(ctx, usualSeconds*time.Second)
 	defer cancel()
-	address := mcptools.Address{Name: name, Command: endpoint.Command, Env: environmentFor(s.Project, endpoint), Dir: s.Project.Root, URL: endpoint.URL}
+	address := mcptools.Address{Name: name, Command: endpoint.Command, Env: env, Dir: s.Project.Root, URL: endpoint.URL}
 	if endpoint.KeyEnv != "" {
 		address.Key = s.Project.Getenv(endpoint.KeyEnv)
 	}

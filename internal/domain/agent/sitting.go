@@ -14,7 +14,6 @@ import (
 	"abumi/internal/domain/locate"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/question"
-	"abumi/internal/domain/settings"
 )
 
 // sitting is one turn in progress.
@@ -33,6 +32,7 @@ type sitting struct {
 	post    *checkpoint.Post
 	bench   *workbench
 	veil    veil
+	blind   []string // the variables that keep git from showing what the veil covers
 	places  *locate.Places
 	noted   []string // the agent's own notes, which are no news to it
 	tools   []tool
@@ -112,8 +112,8 @@ func (s *sitting) wake(ctx context.Context) error {
 	if s.awake {
 		return nil
 	}
-	s.post = checkpoint.For(s.project(), s.Agent.Name, &s.Agent.Policy)
-	s.post.Run, s.post.Endpoint = s.Run, endpointOf(s.Agent)
+	s.post = checkpoint.ForMember(s.project(), s.Agent)
+	s.post.Run = s.Run
 	if s.out.Files.Base != "" {
 		if err := s.openBench(ctx); err != nil {
 			return err
@@ -121,18 +121,6 @@ func (s *sitting) wake(ctx context.Context) error {
 	}
 	s.awake = true
 	return nil
-}
-
-// endpointOf names, as the settings do, where an agent's prompts go.
-func endpointOf(a *team.Agent) string {
-	switch {
-	case a.Runner != team.Model:
-		return "agents:" + string(a.Runner)
-	case a.Model != "":
-		return "models:" + a.Model
-	default:
-		return settings.Model
-	}
 }
 
 // picture must come before anything writes, so that a replay can take back a write that was interrupted.

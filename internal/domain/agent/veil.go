@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"abumi/internal/adapter/git"
-	"abumi/internal/base/secret"
 	"abumi/internal/base/yamlfile"
 	"abumi/internal/core/policy"
 	"abumi/internal/core/team"
 	"abumi/internal/core/tree"
 	"abumi/internal/domain/agent/screen"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/memory"
 	"abumi/internal/domain/phase"
 )
@@ -41,8 +41,15 @@ func (v *veil) masks() bool { return !v.declared.Empty() || !v.builtIn.Empty() }
 
 func (v *veil) mask(s string) string { return v.builtIn.Mask(v.declared.Mask(s)) }
 
-// legible returns a file's text as it may be shown. It comes before any cut, since half a secret would not be known for one.
-func (s *sitting) legible(content string) string { return s.veil.mask(secret.Redact(content)) }
+// legible returns a file's text as it may reach the agent's model. It comes before any cut, since half
+// a secret would not be known for one. A person is asked, if at all, about the request that holds it.
+func (s *sitting) legible(content string) (string, error) {
+	verdict := s.post.Judge(policy.Action{Checkpoint: policy.Egress, Endpoint: s.post.Endpoint, Text: content})
+	if verdict.Effect == policy.Deny {
+		return "", &checkpoint.Refusal{Checkpoint: policy.Egress, Ruling: verdict.Ruling}
+	}
+	return s.veil.mask(verdict.Text), nil
+}
 
 func reading(tool, file string) policy.Action {
 	return policy.Action{Checkpoint: policy.Tool, Tool: tool, Reads: []string{file}}

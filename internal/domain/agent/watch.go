@@ -99,7 +99,7 @@ func (c *shift) catchUp(ctx context.Context, running bool) error {
 			continue
 		}
 		c.count(call)
-		c.report(ctx, call.ID, text.Line(text.Clip(outcomeOf(call), 200)))
+		c.report(ctx, call.ID, outcomeOf(call))
 		trace.Past(ctx, trace.ToolWait, toolOf(call), call.Started, time.Now(), outcomeOf(call), nil)
 		if call.Kind != acp.Read && call.Kind != acp.Search {
 			tool = toolOf(call)
@@ -113,17 +113,18 @@ func (c *shift) catchUp(ctx context.Context, running bool) error {
 	if running && max(activity.Growth, activity.Bytes/bytesInToken) >= c.tokensLeft() {
 		c.out.Exhausted, c.stopping = true, true
 	}
-	if !running || c.stopping || c.urgent {
-		return nil
+	if err := c.endStretch(activity); err != nil || !running || c.stopping || c.urgent {
+		return err
 	}
 	return c.steer(ctx, activity.Running == 0)
 }
 
 func outcomeOf(call acp.Call) string {
+	title := text.Line(text.Clip(call.Title, 200))
 	if call.Failed {
-		return call.Title + ": failed"
+		return title + ": failed"
 	}
-	return call.Title + ": completed"
+	return title + ": completed"
 }
 
 // steer passes on what is new. An agent that takes nothing during a prompt is interrupted, between two of its calls.

@@ -77,7 +77,7 @@ func (c *Post) leave(ctx context.Context, asked Petition) (q question.Question, 
 // Leave stores the question, or returns it as it now stands. Its words are part of its
 // key, so that no caller can have an action allowed under another description.
 func (p Petition) Leave(ctx context.Context, in *project.Project, run string) (question.Question, error) {
-	return question.Ask(ctx, in, fmt.Sprintf("policy %q", p), question.Question{
+	return For(in, "", nil).Pose(ctx, fmt.Sprintf("policy %q", p), question.Question{
 		Kind: question.Policy, Run: run, Asker: text.Clip(text.Line(p.Asker), 80), Title: p.Title, Context: p.Context,
 		Options: []question.Option{
 			{Name: string(policy.Allow), Meaning: "Let this action pass."},
@@ -123,11 +123,10 @@ func (c *Post) petition(action policy.Action, verdict policy.Verdict) Petition {
 	if action.Checkpoint != policy.Egress && verdict.Text != action.Command {
 		add("Text", verdict.Text)
 	}
-	kept := func(s string) string { return c.Judge(policy.Action{Checkpoint: policy.Save, Text: s}).Text }
 	subject := cmp.Or(action.Command, strings.TrimSpace(action.Tool+" "+text.Some(slices.Concat(action.Writes, action.Reads), 3)), action.Endpoint, string(action.Checkpoint))
 	asker := cmp.Or(c.agent, "abumi")
 	return Petition{
-		Asker: asker, Context: kept(strings.Join(lines, "\n")),
-		Title: holdsUp(verdict) + text.Quote(text.Clip(kept(subject), 200)) + " for " + asker,
+		Asker: asker, Context: c.Kept(strings.Join(lines, "\n")),
+		Title: holdsUp(verdict) + text.Quote(text.Clip(c.Kept(subject), 200)) + " for " + asker,
 	}
 }

@@ -113,16 +113,7 @@ func (in Inquiry) post(p *project.Project) (*Post, error) {
 	if agent == nil {
 		return nil, fault.NotFound.Errorf("the team %s has no agent %q: name one that `abumi team explain %[1]s` lists", t.Name, in.Agent)
 	}
-	post := For(p, agent.Name, &agent.Policy)
-	switch {
-	case agent.Runner != team.Model:
-		post.Endpoint = "agents:" + string(agent.Runner)
-	case agent.Model != "":
-		post.Endpoint = "models:" + agent.Model
-	default:
-		post.Endpoint = settings.Model
-	}
-	return post, nil
+	return ForMember(p, agent), nil
 }
 
 // Markdown words the explanation.

@@ -9,7 +9,6 @@ import (
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
-	"abumi/internal/base/secret"
 	"abumi/internal/base/text"
 	"abumi/internal/domain/project"
 )
@@ -21,19 +20,15 @@ const (
 	maxNote    = 16 << 10
 )
 
-// Ask leaves a question for a person. The key names it within the project: asking
-// with the same key again changes nothing, and returns the question as it now stands.
+// Ask leaves a question whose words have passed the save checkpoint. The key names it within the
+// project: asking with the same key again changes nothing, and returns the question as it now stands.
 func Ask(ctx context.Context, p *project.Project, key string, q Question) (Question, error) {
 	s, err := p.Store(ctx)
 	if err != nil {
 		return Question{}, err
 	}
 	q.ID, q.Status, q.AskedAt = "q_"+s.Digest("question", s.ID, key)[:12], Open, p.Now().UTC()
-	q.Title, q.Context = text.Clip(text.Line(secret.Redact(q.Title)), maxTitle), text.Clip(secret.Redact(q.Context), maxContext)
-	q.Options = slices.Clone(q.Options)
-	for i := range q.Options {
-		q.Options[i].Meaning = secret.Redact(q.Options[i].Meaning)
-	}
+	q.Title, q.Context = text.Clip(text.Line(q.Title), maxTitle), text.Clip(q.Context, maxContext)
 	sealed, err := s.Seal(q)
 	if err != nil {
 		return Question{}, err
@@ -90,7 +85,7 @@ func Decide(ctx context.Context, p *project.Project, id string, answer Answer) (
 	if err != nil {
 		return Question{}, err
 	}
-	answer.Note, answer.At = secret.Redact(strings.TrimSpace(answer.Note)), p.Now().UTC()
+	answer.Note, answer.At = strings.TrimSpace(answer.Note), p.Now().UTC()
 	err = s.Write(ctx, func(ctx context.Context) error {
 		if q, err = Get(ctx, p, id); err != nil {
 			return err

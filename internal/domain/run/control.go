@@ -14,6 +14,7 @@ import (
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
 	"abumi/internal/core/team"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/question"
 	"abumi/internal/domain/session"
@@ -137,7 +138,7 @@ func (s *State) End(ctx context.Context, p *project.Project, status Status, reas
 	if err != nil {
 		return err
 	}
-	s.Status, s.Reason, s.EndedAt = status, strings.TrimSpace(reason), p.Now().UTC()
+	s.Status, s.Reason, s.EndedAt = status, checkpoint.For(p, "", nil).Kept(strings.TrimSpace(reason)), p.Now().UTC()
 	if err := s.freeLeases(ctx, p); err != nil {
 		return err
 	}

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"abumi/internal/adapter/store"
-	"abumi/internal/base/secret"
 	"abumi/internal/base/text"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 )
 
@@ -62,13 +62,14 @@ func (e Entry) String() string {
 	}
 }
 
-// Post adds an entry to a run. The key names it within the run: posting it again changes nothing.
+// Post adds an entry to a run, as the save checkpoint lets it be kept. The key names it within the run: posting it again changes nothing.
 func Post(ctx context.Context, p *project.Project, id, key string, e Entry) error {
 	db, err := p.Store(ctx)
 	if err != nil {
 		return err
 	}
-	e.At, e.Subject, e.Text = p.Now().UTC(), secret.Redact(e.Subject), text.Clip(secret.Redact(e.Text), maxEntry)
+	post := checkpoint.For(p, "", nil)
+	e.At, e.Subject, e.Text = p.Now().UTC(), post.Kept(e.Subject), text.Clip(post.Kept(e.Text), maxEntry)
 	sealed, err := db.Seal(e)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"abumi/internal/domain/agent"
+	"abumi/internal/domain/memory"
 )
 
 // Status says whether a run goes on, and if not, why.
@@ -71,11 +72,12 @@ type Limits struct {
 
 // Conclusion is what a debate, or the whole run, came to.
 type Conclusion struct {
-	Conclusion string   `json:"conclusion" jsonschema:"What was decided, in a sentence or two that stand alone."`
-	Reasons    []string `json:"reasons,omitempty" jsonschema:"The evidence for it."`
-	Objections []string `json:"objections,omitempty" jsonschema:"What speaks against it."`
-	Rejected   []string `json:"rejectedOptions,omitempty" jsonschema:"Each option that was turned down, with the reason."`
-	Open       []string `json:"openPoints,omitempty" jsonschema:"What is not settled or not verified."`
+	Conclusion string      `json:"conclusion" jsonschema:"What was decided or learned, in a sentence or two that stand alone."`
+	Kind       memory.Kind `json:"kind,omitempty" enum:"decision,convention,pitfall" jsonschema:"By default, decision. A convention is a way of working to use again, and a pitfall one that failed."`
+	Reasons    []string    `json:"reasons,omitempty" jsonschema:"The evidence for it."`
+	Objections []string    `json:"objections,omitempty" jsonschema:"What speaks against it."`
+	Rejected   []string    `json:"rejectedOptions,omitempty" jsonschema:"Each option that was turned down, with the reason."`
+	Open       []string    `json:"openPoints,omitempty" jsonschema:"What is not settled or not verified."`
 }
 
 // Cause is why a person was asked.

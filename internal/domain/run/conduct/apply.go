@@ -7,7 +7,6 @@ import (
 
 	"abumi/internal/adapter/trace"
 	"abumi/internal/domain/alert"
-	"abumi/internal/domain/question"
 	"abumi/internal/domain/run"
 	"abumi/internal/domain/traces"
 )
@@ -64,7 +63,7 @@ func (c *conductor) pose(ctx context.Context, m *move) error {
 		return nil
 	}
 	m.asks.Run = c.state.ID
-	q, err := question.Ask(ctx, c.p, m.key, *m.asks)
+	q, err := m.post.Pose(ctx, m.key, *m.asks)
 	if err != nil {
 		return err
 	}

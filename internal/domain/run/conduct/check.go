@@ -11,7 +11,6 @@ import (
 	"abumi/internal/adapter/trace"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/process"
-	"abumi/internal/base/secret"
 	"abumi/internal/core/conformance"
 	"abumi/internal/core/conformance/report"
 	"abumi/internal/core/policy"
@@ -132,7 +131,7 @@ func (m *move) command(ctx context.Context, c team.Check) (verdict, error) {
 	default:
 		v.Pass = true
 	}
-	v.Reasons += "\n" + secret.Redact(result.Output)
+	v.Reasons += "\n" + m.post.Kept(result.Output)
 	return v, nil
 }
 

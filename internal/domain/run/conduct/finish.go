@@ -1,6 +1,7 @@
 package conduct
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -56,7 +57,7 @@ func (m *move) finish(ctx context.Context) error {
 // remember keeps a conclusion as a candidate: it has its evidence and its doubts, and no person has verified it.
 func (m *move) remember(ctx context.Context, c run.Conclusion) ([]string, error) {
 	here, producer := m.here(), m.team.Producer()
-	if err := checkpoint.For(here, producer.Name, &producer.Policy).PassValue(ctx, policy.Action{Checkpoint: policy.Save}, &c); err != nil {
+	if err := checkpoint.ForMember(here, producer).PassValue(ctx, policy.Action{Checkpoint: policy.Save}, &c); err != nil {
 		return nil, err
 	}
 	held, err := session.Get(ctx, here, m.run.Session)
@@ -64,7 +65,7 @@ func (m *move) remember(ctx context.Context, c run.Conclusion) ([]string, error)
 		return nil, err
 	}
 	draft := memory.Draft{
-		Kind: memory.Decision, Content: c.Conclusion, Elements: held.Elements, Session: held.ID, Author: held.Agent,
+		Kind: cmp.Or(c.Kind, memory.Decision), Content: c.Conclusion, Elements: held.Elements, Session: held.ID, Author: held.Agent,
 		Grounds: memory.Grounds{
 			Evidence: few(slices.Concat(c.Reasons, m.gateResults())), Sources: []string{"trace " + m.run.ID},
 			Objections: points(c.Objections), Unverified: points(c.Open),
@@ -85,7 +86,7 @@ func (m *move) remember(ctx context.Context, c run.Conclusion) ([]string, error)
 func (m *move) account(ctx context.Context) ([]string, error) {
 	here, producer := m.here(), m.team.Producer()
 	summary := fmt.Sprintf("The team %s worked on: %s\n\n%s", m.run.Team, text.Clip(m.run.Task, 500), text.Clip(m.lane.Output, 3000))
-	summary, err := checkpoint.For(here, producer.Name, &producer.Policy).Pass(ctx, policy.Action{Checkpoint: policy.Save, Text: summary})
+	summary, err := checkpoint.ForMember(here, producer).Pass(ctx, policy.Action{Checkpoint: policy.Save, Text: summary})
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package conduct
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -102,18 +101,9 @@ func (m *move) withheld(ctx context.Context, reader *team.Agent, diff *run.Diff)
 	if reader == nil {
 		return nil, nil
 	}
-	here := m.here()
-	// A diff's paths start at the top of the repository, and the project may lie below that.
-	folder := strings.TrimPrefix(filepath.ToSlash(here.Root[len(m.git.Root):])+"/", "/")
-	var files []string
-	for _, f := range diff.Files {
-		if file, inside := strings.CutPrefix(f.Path, folder); inside {
-			files = append(files, file)
-		}
+	files := make([]string, len(diff.Files))
+	for i, f := range diff.Files {
+		files[i] = f.Path
 	}
-	files, err := agent.Withheld(ctx, agent.Turn{Run: m.run.ID, Team: m.team, Agent: reader, Step: m.step, Project: here}, files)
-	for i := range files {
-		files[i] = folder + files[i]
-	}
-	return files, err
+	return agent.Withheld(ctx, agent.Turn{Run: m.run.ID, Team: m.team, Agent: reader, Step: m.step, Project: m.here()}, files)
 }

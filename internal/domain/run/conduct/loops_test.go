@@ -1,12 +1,16 @@
 package conduct_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"abumi/internal/adapter/llm/llmtest"
+	"abumi/internal/base/text"
 	"abumi/internal/domain/alert"
+	"abumi/internal/domain/memory"
+	"abumi/internal/domain/overview"
 	"abumi/internal/domain/question"
 	"abumi/internal/domain/run"
 	"abumi/internal/op"
@@ -186,6 +190,35 @@ func TestDebateIsBoundedAndRemembered(t *testing.T) {
 	notes, err := run.Entries(t.Context(), r.Open(), r.id, run.Note)
 	r.check(err)
 	equal(t, "notes", len(notes), 0)
+}
+
+func TestWhatFailedIsRememberedAsAPitfall(t *testing.T) {
+	r := newRig(t, plain)
+	lesson := run.Conclusion{Conclusion: "The generator drops comments.", Kind: memory.Pitfall}
+	r.on("lead Decide", llmtest.SayJSON(map[string]any{"approve": true, "summary": "Done.", "conclusions": []run.Conclusion{lesson}}))
+	equal(t, "kind", r.memories(r.start("Write").Memories)[0].Kind, memory.Pitfall)
+}
+
+func TestGatesThatKeepFailingGetARecommendation(t *testing.T) {
+	r := newRig(t, plain+`- {id: index, agent: peer, task: Index., gate: [{check: Never, run: "false"}, {check: Tidy, run: "false", severity: warn}]}`+"\n")
+	r.start("Write")
+	advice := func() string {
+		month, err := alert.Propose(t.Context(), r.Open(), "", "ana")
+		r.check(err)
+		equal(t, "drafts", len(month.Drafts), 0)
+		return strings.Join(text.Strings(month.Recommendations), "\n")
+	}
+	const earlier = `[gate] crew/index "Never": it blocked %d times, so catch its cause earlier, with a check in the gate of step draft, in .abumi/teams/crew.yaml:7`
+	equal(t, "after 4 failures", advice(), fmt.Sprintf(earlier, 4))
+	r.answer(r.asks(question.Escalation, "Never"), "retry", "")
+	equal(t, "after 8", advice(), fmt.Sprintf(earlier, 8)+"\n"+`[gate] crew/index "Tidy": it warned 8 times, so give it severity: block, in .abumi/teams/crew.yaml:8`)
+	inbox, err := overview.Waiting(t.Context(), r.Open())
+	r.check(err)
+	equal(t, "to draft", len(inbox.Recommendations), 0)
+
+	const crew = ".abumi/teams/crew.yaml"
+	r.Write("-- " + crew + " --\n" + strings.Replace(r.file(crew), ", severity: warn", "", 1))
+	equal(t, "once it blocks", advice(), fmt.Sprintf(earlier, 8))
 }
 
 func TestAlertsCarryTheirPhase(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"abumi/internal/core/team"
 	"abumi/internal/domain/agent"
 	"abumi/internal/domain/alert"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/question"
 	"abumi/internal/domain/run"
@@ -31,6 +32,7 @@ type move struct {
 	key   string     // the same in every attempt
 
 	journal *durable.Journal
+	post    *checkpoint.Post // for all that agents and commands add to the run's state
 	git     worktree.Git
 
 	spent  agent.Spent
@@ -48,7 +50,7 @@ type move struct {
 var errCutShort = errors.New("the turn was cut short")
 
 func (c *conductor) newMove(lane int) (*move, error) {
-	m := &move{setting: c.setting, index: lane}
+	m := &move{setting: c.setting, index: lane, post: checkpoint.For(c.p, "", nil)}
 	data, err := json.Marshal(c.state)
 	if err == nil {
 		err = json.Unmarshal(data, &m.run)

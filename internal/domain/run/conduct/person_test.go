@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -210,5 +211,25 @@ func TestWebhookHearsOfAQuestionDespiteACrash(t *testing.T) {
 	}
 	if got := <-heard; !strings.HasPrefix(got, "Bearer opener") || !strings.Contains(got, q.ID) || strings.Contains(got, "It forks.") {
 		t.Errorf("the webhook heard %s", got)
+	}
+}
+
+func TestAllThatARunKeepsPassesTheSaveCheckpoint(t *testing.T) {
+	const token, customer, banned = "ghp_" + "R4nd0mT0k3nAbCdEfGhIjKlMnOpQrStUvWx9", "CUST-004211", "osprey"
+	r := newRig(t, gated(`{check: Quiet, run: cat a}`))
+	r.Write("-- .abumi/policy.yaml --\nrules:\n  ids: {redact: {text: 'CUST-\\d+', at: save}}\n  name: {deny: {text: " + banned + ", at: save}}\n")
+	const both = token + " " + customer
+	r.on("writer Do", write("a", both), llmtest.Call("escalate", map[string]any{"condition": "goal", "question": both, "options": []string{both}}), llmtest.Say(both))
+	r.on("checker Review", llmtest.Raw(http.StatusBadRequest, nil, both), remarks("draft suggest "+both))
+	r.on("writer Mend", llmtest.Say("It is called "+banned))
+	r.start("Write")
+	var shown strings.Builder
+	for _, d := range []run.Detail{r.answer(r.asks(question.Escalation, "[REDACTED:"), "1", both), r.resume()} {
+		d.Diff = nil // it is the work itself
+		r.check(json.NewEncoder(&shown).Encode(d))
+	}
+	r.asks(question.Merge, "+[REDACTED:")
+	for text, want := range map[string]bool{token: false, customer: false, banned: false, "withheld by the rule name": true} {
+		equal(t, "shown: "+text, strings.Contains(shown.String(), text), want)
 	}
 }

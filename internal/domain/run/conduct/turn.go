@@ -44,6 +44,7 @@ func consult[T any](ctx context.Context, m *move, c call) (answer T, outcome age
 		answer, outcome, err = agent.Ask[T](ctx, turn)
 		return outcome, err
 	})
+	m.post.KeepValue(&answer)
 	return answer, outcome, err
 }
 
@@ -67,7 +68,7 @@ func (m *move) sit(ctx context.Context, c call, take func(context.Context, agent
 		Instruction: c.instruction, Given: t.Given, Subject: t.Subject, ReadOnly: !c.writes, Budget: t.Budget,
 		Tools: m.tools, Journal: journal, Desk: desk,
 	})
-	m.spent, outcome.Heard = outcome.Spent, max(outcome.Heard, t.Updates)
+	m.spent, outcome.Heard, outcome.Text = outcome.Spent, max(outcome.Heard, t.Updates), m.post.Kept(outcome.Text)
 	switch {
 	case outcome.Escalation != nil:
 		m.askForAgent(c.agent, *outcome.Escalation)

@@ -54,7 +54,7 @@ type ruling struct {
 	Approve     bool             `json:"approve" jsonschema:"False if a BLOCK still stands, or the goal is not met."`
 	Summary     string           `json:"summary" jsonschema:"What was produced and what remains, for the person who will decide."`
 	Overrule    []overruling     `json:"overrule,omitempty" jsonschema:"Each suggestion that an agent should have taken, or should have left."`
-	Conclusions []run.Conclusion `json:"conclusions,omitempty" jsonschema:"Decisions that later work should know of, if there are any."`
+	Conclusions []run.Conclusion `json:"conclusions,omitempty" jsonschema:"What later work should know of, if anything: decisions, procedures that worked, and what failed."`
 }
 
 type overruling struct {
