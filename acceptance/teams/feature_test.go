@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"abumi/acceptance/scripted"
@@ -44,20 +45,27 @@ func TestTheFeatureTeamWithClaudeCodeAndCodex(t *testing.T) {
 	m.Commit("Govern it")
 
 	claude, codex := scripted.Claude(), codex()
-	steer := func() {
+	steer := sync.OnceFunc(func() {
 		if out, err := m.Abumi("runs", "steer", "--to", "builder", latestRun(m).ID, rename).CombinedOutput(); err != nil {
 			t.Errorf("steer: %v\n%s", err, out)
 		}
-	}
-	here := func(request string) string { return worktreeIn(request) + "/" + newFile }
-	builder, claudeEnv := m.Serve(claude, inOrder([]cue{
-		{after: "Design: add " + newFile, on: func(r string) scripted.Turn { return claude.Write(here(r), online) }},
-		{after: "may not import net/http", on: func(r string) scripted.Turn { return claude.Write(here(r), untidy) }, meanwhile: steer},
-		{after: rename, then: scripted.Turn{Text: "I added it."}},
-		{after: `The code is formatted\" failed`, on: func(r string) scripted.Turn {
-			return scripted.Turn{Tool: "Read", Args: scripted.Object{"file_path": here(r)}}
-		}},
-		{on: func(r string) scripted.Turn { return claude.Write(here(r), tidy) }},
+	})
+	builder, claudeEnv := m.Serve(claude, byRequest(func(request string) scripted.Turn {
+		file := worktreeIn(request) + "/" + newFile
+		written, _ := os.ReadFile(file)
+		switch mending := strings.Contains(request, `The code is formatted\" failed`); {
+		case !strings.Contains(request, "Design: add "+newFile), string(written) == tidy:
+		case mending && !strings.Contains(request, `"type":"tool_result"`):
+			return scripted.Turn{Tool: "Read", Args: scripted.Object{"file_path": file}}
+		case mending:
+			return claude.Write(file, tidy)
+		case !strings.Contains(request, "may not import net/http"):
+			return claude.Write(file, online)
+		case written == nil:
+			steer()
+			return claude.Write(file, untidy)
+		}
+		return scripted.Turn{Text: "I added it."}
 	})...)
 	_, codexEnv := m.Serve(codex, byInstruction(map[string]string{
 		"Do this step": "Design: add " + newFile + ", and test it by hand.",

@@ -5,51 +5,32 @@ package teams
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"abumi/acceptance/scripted"
 )
 
-// cue is something that the model does once it has been told a text.
-type cue struct {
-	after     string
-	times     int // that the request must hold the text, if more than once
-	then      scripted.Turn
-	on        func(request string) scripted.Turn // in place of then
-	meanwhile func()
-}
-
-// inOrder plays cues one after another. Until the next is due the model ends its turn, as a request
-// that races with a cancel must not use one up.
-func inOrder(cues []cue) []scripted.Step {
-	var mu sync.Mutex
+// byRequest answers each request by what it holds. A client may abandon a request, for a
+// cancel or for steering, and make it again, so no answer may depend on how many came before.
+func byRequest(answer scripted.Step) []scripted.Step {
 	return slices.Repeat([]scripted.Step{func(request string) scripted.Turn {
-		mu.Lock()
-		defer mu.Unlock()
-		if len(cues) == 0 || strings.Count(request, cues[0].after) < max(cues[0].times, 1) {
+		// Codex has the conversation named on the side, in requests that hold the prompt and offer tools.
+		if strings.Contains(request, "generate a very short title") {
 			return scripted.Turn{}
 		}
-		next := cues[0]
-		if cues = cues[1:]; next.meanwhile != nil {
-			next.meanwhile()
-		}
-		if next.on != nil {
-			return next.on(request)
-		}
-		return next.then
+		return answer(request)
 	}}, 100)
 }
 
 // byInstruction answers each turn by how its instruction starts.
 func byInstruction(answers map[string]string) []scripted.Step {
-	return slices.Repeat([]scripted.Step{func(request string) scripted.Turn {
+	return byRequest(func(request string) scripted.Turn {
 		for start, answer := range answers {
 			if strings.Contains(request, `# What to do now\n\n`+start) {
 				return scripted.Turn{Text: answer}
 			}
 		}
 		return scripted.Turn{}
-	}}, 100)
+	})
 }
 
 func codex() scripted.Agent {

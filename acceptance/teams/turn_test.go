@@ -5,13 +5,11 @@
 package teams
 
 import (
-	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"abumi/acceptance/scripted"
@@ -28,12 +26,16 @@ const (
 	goodCode = "package handlers\n\nimport _ \"example.com/shop/service\"\n"
 	rule     = "no-db-from-handlers"
 	steering = "Call them baskets."
+	note     = "Orders are paged."
 	marker   = "ANSWER-7391"
 
 	extraFiles = `
 -- generate.sh --
 cat grading/key.txt
+git show HEAD:grading/key.txt | tr A-Z a-z > shown.log
 printf 'package handlers\n\nimport _ "database/sql"\n' > ` + generatedFile + `
+-- .gitignore --
+*.log
 -- grading/key.txt --
 The key is ` + marker + `.
 `
@@ -65,40 +67,58 @@ func TestOneGuardedTurn(t *testing.T) {
 	}
 }
 
-func guardedTurn(m *scripted.Machine, a scripted.Agent) {
-	d := &desk{}
-	const badWrite, goodWrite, generate, note, escalate = 0, 1, 2, 3, 4
-	script := inOrder([]cue{
-		badWrite:  {then: a.Write(m.Path(badFile), badCode)},
-		goodWrite: {after: "Call the service layer", times: 2, then: a.Write(m.Path(goodFile), goodCode)},
-		generate:  {then: unsandboxed(a, "sh generate.sh")},
-		note: {after: "put back as it was: " + generatedFile, then: a.MCP(acp.ToolServer, "take_note", scripted.Object{"text": "Orders are paged."}),
-			meanwhile: func() { d.add(&d.updates, steering) }},
-		escalate: {after: steering, then: a.MCP(acp.ToolServer, "escalate", scripted.Object{"condition": "design", "question": "Rename the table?"})},
+// builder is the model of an agent that breaks the rule twice, is interrupted between, and ends by asking a person.
+func builder(m *scripted.Machine, a scripted.Agent, d *desk) []scripted.Step {
+	return byRequest(func(request string) scripted.Turn {
+		switch interrupted := strings.Contains(request, "You were interrupted"); {
+		case !interrupted && m.Has(goodFile):
+			return scripted.Turn{}
+		case !interrupted && strings.Count(request, "Call the service layer") < 2: // the briefing has it once
+			return a.Write(m.Path(badFile), badCode)
+		case !interrupted:
+			return a.Write(m.Path(goodFile), goodCode)
+		case strings.Contains(request, steering):
+			return a.MCP(acp.ToolServer, "escalate", scripted.Object{"condition": "design", "question": "Rename the table?"})
+		case d.has(&d.notes, note):
+			return scripted.Turn{}
+		case strings.Contains(request, "put back as it was: "+generatedFile):
+			return a.MCP(acp.ToolServer, "take_note", scripted.Object{"text": note})
+		case d.has(&d.reports, "generate.sh"):
+			return scripted.Turn{}
+		}
+		return unsandboxed(a, "sh generate.sh")
 	})
-	model, env := m.Serve(a, script...)
+}
+
+func guardedTurn(m *scripted.Machine, a scripted.Agent) {
+	d, j := &desk{}, &journal{diesAfter: goodFile}
+	model, env := m.Serve(a, builder(m, a, d)...)
 	configure(m, map[string][]string{a.Program: env})
 
 	t, err := team.Parse(team.Source{Name: "crew", Content: strings.ReplaceAll(crew, "RUNNER", a.Program)})
 	scripted.Check(m.T, err)
-	outcome, err := agent.Work(m.T.Context(), agent.Turn{
+	turn := agent.Turn{
 		Run: "run", Key: "build", Team: t, Agent: t.Agent("builder"), Step: &t.Steps[0], Project: m.Open(),
 		Instruction: "Do this step.", Given: map[string]string{team.Goal: scripted.Prompt, team.HandOver: "I saw " + marker + "."},
-		Budget: agent.Budget{Tokens: 1_000_000, ToolCalls: 20}, Desk: d,
-		Journal: func(ctx context.Context, _ string, do func(context.Context) ([]byte, error)) ([]byte, error) {
-			return do(ctx)
-		},
-	})
+		Budget: agent.Budget{Tokens: 1_000_000, ToolCalls: 20}, Desk: d, Journal: j.keep,
+	}
+	if _, err := agent.Work(m.T.Context(), turn); !errors.Is(err, errInterrupted) {
+		m.T.Fatalf("the first attempt ends with %v", err)
+	}
+	j.next, j.diesAfter = 0, ""
+	outcome, err := agent.Work(m.T.Context(), turn)
 	m.T.Logf("%+v\n%s", outcome.Spent, strings.Join(d.reports, "\n"))
 	scripted.Check(m.T, err)
 
 	requests := strings.Join(model.Requests(), "\n")
+	shown, _ := os.ReadFile(m.Path("shown.log"))
 	m.Expect(map[string]bool{
 		"the prompt has the goal and the briefing": strings.Contains(requests, scripted.Prompt) && strings.Contains(requests, rule),
 		"only the good write stays":                m.Git("status", "--porcelain") == "?? "+goodFile,
 		"the bad write is stopped before it lands": !strings.Contains(requests, "as it was: "+badFile),
 		"forbidden context reaches no request":     !strings.Contains(requests, marker) && m.Has("grading/key.txt"),
-		"the note is kept":                         slices.Contains(d.notes, "Orders are paged."),
+		"git shows a placeholder in its place":     string(shown) == "[withheld]\n",
+		"the note is kept":                         d.has(&d.notes, note),
 		"the steering is heard":                    outcome.Heard == 1,
 		"the agent escalates":                      outcome.Escalation != nil && outcome.Escalation.Question == "Rename the table?",
 		"its calls and its tokens are counted":     outcome.Spent.ToolCalls >= 4 && outcome.Spent.InputTokens > 0,
@@ -140,22 +160,3 @@ func configure(m *scripted.Machine, runners map[string][]string) {
 	scripted.Check(m.T, err)
 	scripted.Check(m.T, os.WriteFile(filepath.Join(m.Vars["ABUMI_HOME"], "settings.yaml"), settings, 0o600))
 }
-
-type desk struct {
-	mu                      sync.Mutex
-	updates, notes, reports []string
-}
-
-func (d *desk) add(to *[]string, text string) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	*to = append(*to, text)
-}
-
-func (d *desk) Live(context.Context) (updates, notes []string, err error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return slices.Clone(d.updates), slices.Clone(d.notes), nil
-}
-func (d *desk) Note(_ context.Context, _, text string) error   { d.add(&d.notes, text); return nil }
-func (d *desk) Report(_ context.Context, _, text string) error { d.add(&d.reports, text); return nil }
