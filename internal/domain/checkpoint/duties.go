@@ -32,6 +32,7 @@ func duties(at policy.Checkpoint) []Duty {
 		{policy.Output, "results of abumi's operations", "abumi: the catalogue", true},
 		{policy.Output, "a coding agent's replies, and the results of its own tools", client, false},
 		{policy.Save, "memories, sessions and drafts", "abumi: the catalogue", true},
+		{policy.Save, "what is said, asked and concluded in a run", "abumi: the runner", true},
 		{policy.Save, "spans", "abumi: the trace recorder", true},
 		{policy.Save, "a coding agent's transcripts", client, false},
 	}, func(d Duty) bool { return at != "" && d.Checkpoint != at })
