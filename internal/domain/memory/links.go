@@ -132,9 +132,10 @@ func (f *finder) linkedTo(ctx context.Context, memories []Memory) (map[string]bo
 		}
 	}
 	for keys := range slices.Chunk(slices.Collect(maps.Keys(bearers)), pageSize) {
-		list, args := listOf(keys)
+		args := store.Arguments{f.db.ID}
+		list := store.List(&args, keys)
 		found, err := store.Collect(store.Light(ctx), f.db.Store, store.Column[string],
-			`SELECT DISTINCT digest FROM memory_keys WHERE project = $1 AND digest IN `+list, append([]any{f.db.ID}, args...)...)
+			`SELECT DISTINCT digest FROM memory_keys WHERE project = $1 AND digest IN `+list, args...)
 		if err != nil {
 			return nil, err
 		}

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -78,9 +77,10 @@ const pageSize = 200
 func (s shelf) byIDs(ctx context.Context, ids ...string) ([]*row, error) {
 	found := make(map[string]*row, len(ids))
 	for batch := range slices.Chunk(ids, pageSize) {
-		list, args := listOf(batch)
+		args := store.Arguments{s.db.ID}
+		list := store.List(&args, batch)
 		// Joining '' to the project keeps SQLite from preferring an index on it to the primary key.
-		rows, err := s.query(ctx, `SELECT sealed FROM memories WHERE project || '' = $1 AND id IN `+list, args...)
+		rows, err := store.Collect(ctx, s.db.Store, s.scanRow, `SELECT sealed FROM memories WHERE project || '' = $1 AND id IN `+list, args...)
 		if err != nil {
 			return nil, err
 		}
@@ -95,15 +95,6 @@ func (s shelf) byIDs(ctx context.Context, ids ...string) ([]*row, error) {
 		}
 	}
 	return rows, nil
-}
-
-// listOf gives "($2, $3)" for two values, and the arguments.
-func listOf(values []string) (string, []any) {
-	marks, args := make([]string, len(values)), make([]any, len(values))
-	for i, value := range values {
-		marks[i], args[i] = fmt.Sprintf("$%d", i+2), value
-	}
-	return "(" + strings.Join(marks, ", ") + ")", args
 }
 
 // byKey returns up to limit memories that have a key, the most recently touched first.

@@ -59,8 +59,8 @@ func (m *Memory) maySink() bool { return m.State == Active && m.Citations == 0 &
 
 // serve counts the memories for a session, and returns those that have been passed over often enough.
 func (s shelf) serve(ctx context.Context, session string, ids []string) (due []string, err error) {
-	list, args := listOf(ids)
-	args = append([]any{s.db.ID}, args...)
+	args := store.Arguments{s.db.ID}
+	list := store.List(&args, ids)
 	_, err = s.db.Exec(ctx, fmt.Sprintf(`INSERT INTO memory_uses (memory, session, project, cited)
 		SELECT id, CAST($%d AS TEXT), project, FALSE FROM memories WHERE project || '' = $1 AND id IN %s ON CONFLICT DO NOTHING`, len(args)+1, list),
 		append(args, session)...)
