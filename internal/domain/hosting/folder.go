@@ -11,6 +11,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"abumi/internal/base/parallel"
+	"abumi/internal/core/tree"
 	"abumi/internal/domain/project"
 )
 
@@ -21,6 +22,16 @@ type folder struct {
 
 	mu   sync.Mutex
 	last *project.Project
+
+	code codeWatch
+}
+
+// codeWatch is what the last look at a folder's code saw.
+type codeWatch struct {
+	mu      sync.Mutex
+	listing string
+	stamps  []tree.Stamp
+	next    time.Time // of the next look
 }
 
 // ServeFolder adds the project that holds dir, if it has a record. Call it before the shelf is in use.
@@ -88,4 +99,23 @@ func (f *folder) watch(ctx context.Context) {
 			}
 		}
 	}
+}
+
+// NoticeCode announces a change to the served folder's code since an earlier call, if p is that folder.
+// It is for whoever passes events on, so nothing is spent while nobody listens, and a twentieth of the time at most.
+func (s *Shelf) NoticeCode(ctx context.Context, p *project.Project) {
+	if s.folder == nil || p.Hosted() || !s.folder.code.mu.TryLock() {
+		return
+	}
+	last, began := &s.folder.code, time.Now()
+	defer last.mu.Unlock()
+	if began.Before(last.next) {
+		return
+	}
+	listing, _ := p.Reopen().Listing() // the pages tell of a folder that cannot be read
+	stamps := p.Stamps(listing.Files)
+	if !last.next.IsZero() && (listing.Digest != last.listing || !slices.Equal(stamps, last.stamps)) {
+		announce(ctx, p)
+	}
+	last.listing, last.stamps, last.next = listing.Digest, stamps, began.Add(max(20*time.Since(began), time.Second))
 }

@@ -11,6 +11,7 @@ import (
 	"abumi/internal/adapter/store"
 	"abumi/internal/domain/access"
 	"abumi/internal/domain/hosting"
+	"abumi/internal/domain/project"
 )
 
 const (
@@ -91,7 +92,7 @@ func (h *hub) take(l *listener) (frames []byte) {
 }
 
 func (s *server) events(x *exchange, key *access.Key) error {
-	shared, err := s.storeOf(x, key)
+	p, shared, err := s.projectOf(x, key)
 	if err != nil {
 		return err
 	}
@@ -106,6 +107,7 @@ func (s *server) events(x *exchange, key *access.Key) error {
 	x.set("Cache-Control", "no-store")
 	x.set("X-Accel-Buffering", "no") // for nginx
 	for s.wait(x, l.wake, keepAlive) {
+		hosting.Of(s.host).NoticeCode(x.Context(), p)
 		frames := s.hub.take(l)
 		if _, err := s.identify(x); err != nil || !x.stream(frames) || !s.wait(x, nil, gathering) {
 			break
@@ -114,15 +116,16 @@ func (s *server) events(x *exchange, key *access.Key) error {
 	return nil
 }
 
-func (s *server) storeOf(x *exchange, key *access.Key) (store.Project, error) {
+func (s *server) projectOf(x *exchange, key *access.Key) (*project.Project, store.Project, error) {
 	ctx, cancel := context.WithTimeout(x.Context(), transferTime)
 	defer cancel()
 	p, err := hosting.Of(s.host).OpenFor(ctx, key, x.namedProject())
 	if err != nil {
-		return store.Project{}, err
+		return nil, store.Project{}, err
 	}
 	x.project = p.Serving.ID
-	return p.Store(ctx)
+	shared, err := p.Store(ctx)
+	return p, shared, err
 }
 
 // wait reports whether the stream goes on, once it is woken or the time has passed.

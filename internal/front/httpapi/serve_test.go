@@ -6,6 +6,8 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -73,6 +75,19 @@ func TestTheWorkingFolderIsFollowed(t *testing.T) {
 	if body := s.Post(key, "list_decisions", "").Body; !strings.Contains(body, "Use a queue") {
 		t.Errorf("list_decisions: %s", body)
 	}
+}
+
+func TestAnEditToTheWorkingFoldersCodeIsAnnounced(t *testing.T) {
+	t.Parallel()
+	f := projecttest.New(t, shop("shop")+"-- store/extra.go --\npackage store\n")
+	s := httpapitest.Start(t, f.Host, f.Root)
+	content := "package store\n"
+	await(t, listen(t, s, s.Key(op.Read, "ann")), "record", func() {
+		content += "// more\n" // in place, so that no folder changes
+		if err := os.WriteFile(filepath.Join(f.Root, "store", "extra.go"), []byte(content), 0o644); err != nil {
+			t.Error(err)
+		}
+	})
 }
 
 func TestACallSentAgainHasOneEffect(t *testing.T) {

@@ -45,6 +45,5 @@ function lose() {
 }
 
 document.addEventListener("visibilitychange", connect);
-addEventListener("focus", () => refresh("record")); // no event tells of code that was edited in another window
 addEventListener("online", connect);
 addEventListener("offline", lose);
