@@ -20,9 +20,6 @@ const (
 	ByName
 )
 
-// String words the ground for a reader.
-func (g Ground) String() string { return [...]string{"front matter", "path", "name"}[g] }
-
 // Tie says that a decision is about an element, and so about all inside it.
 type Tie struct {
 	Decision *Decision

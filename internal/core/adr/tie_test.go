@@ -47,7 +47,7 @@ func TestTies(t *testing.T) {
 		d := parse("adr/0001-a.md", []byte(content))[0]
 		var got []string
 		for _, tie := range TieAll(m, []*Decision{d}).OfDecision(d) {
-			got = append(got, fmt.Sprint(tie.Element.Key, " ", tie.By))
+			got = append(got, fmt.Sprint(tie.Element.Key, " ", []string{"front matter", "path", "name"}[tie.By]))
 		}
 		if strings.Join(got, ", ") != want {
 			t.Errorf("%q: got %q, want %q", content, got, want)

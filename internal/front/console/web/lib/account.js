@@ -1,4 +1,4 @@
-// Who is signed in, and what they may do.
+// Who is signed in, what they may do, and what waits for them.
 
 import { read } from "./data.js";
 
@@ -7,6 +7,7 @@ export const SCOPES = ["read", "write", "review", "admin"];
 
 export const whoami = () => read("whoami", {}, []);
 export const projects = () => read("list_projects", {}, ["record"]);
+export const readInbox = () => read("get_inbox", {}, ["changes", "questions", "memory", "alerts", "record"]);
 
 /** Says why the key may not do what needs a scope, if it may not. @param {Scope} [needs] */
 export function refusal(needs = "read") {

@@ -20,6 +20,3 @@ export const PAGES = [
   { name: "traces", title: "Traces", icon: "trace", key: "t", load: () => import("./traces/page.js") },
   { name: "settings", title: "Settings", icon: "settings", key: "s", load: () => import("./settings/page.js") },
 ];
-
-/** What changes the inbox, whose count the navigation shows. @type {Topic[]} */
-export const INBOX_TOPICS = ["changes", "questions", "memory", "alerts", "record"];

@@ -1,13 +1,12 @@
 // The navigation: a column beside the page, or on a phone a bar that opens over it.
 
-import { projects, whoami } from "../lib/account.js";
+import { projects, readInbox, whoami } from "../lib/account.js";
 import { server } from "../lib/api.js";
-import { read } from "../lib/data.js";
 import { h } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import { connection } from "../lib/live.js";
 import { go, href, route } from "../lib/router.js";
-import { INBOX_TOPICS, PAGES } from "../pages/index.js";
+import { PAGES } from "../pages/index.js";
 import { button } from "../ui/controls.js";
 import { icon } from "../ui/icon.js";
 import { act } from "../ui/toast.js";
@@ -59,7 +58,7 @@ function finder() {
 
 /** @param {import("../pages/index.js").Page} page */
 function pageLink(page) {
-  const waiting = page.name === "inbox" && server.project ? read("get_inbox", {}, INBOX_TOPICS).data?.total : 0;
+  const waiting = page.name === "inbox" && server.project ? readInbox().data?.total : 0;
   return h(
     "a",
     { href: href([page.name]), "aria-current": page.name === route().page && "page" },

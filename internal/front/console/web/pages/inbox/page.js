@@ -1,5 +1,6 @@
 // All that waits for a person, each with the means to settle it.
 
+import { readInbox } from "../../lib/account.js";
 import { read } from "../../lib/data.js";
 import { h } from "../../lib/dom.js";
 import { capital, count, number } from "../../lib/format.js";
@@ -8,7 +9,6 @@ import { tabs } from "../../ui/controls.js";
 import { icon } from "../../ui/icon.js";
 import { groupHead, page, paged, row, split } from "../../ui/page.js";
 import { empty, loaded, time, toned } from "../../ui/parts.js";
-import { INBOX_TOPICS } from "../index.js";
 import { memoryDetail } from "../memory/detail.js";
 import { memoryRow } from "../memory/trust.js";
 import { changeDetail } from "./change.js";
@@ -19,7 +19,7 @@ import { QUESTIONS, questionDetail, recommendationDetail } from "./question.js";
 
 /** @param {Route} route */
 export function view({ path: [kind, id], query }) {
-  const inbox = read("get_inbox", {}, INBOX_TOPICS);
+  const inbox = readInbox();
   const settled = query.get("show") === "settled";
   const filters = tabs("Parts of the inbox", [
     { label: "Waiting", href: href(["inbox"]), current: !settled, count: inbox.data?.total },
