@@ -6,6 +6,7 @@ import (
 	"abumi/internal/base/fault"
 	"abumi/internal/domain/brief"
 	"abumi/internal/domain/locate"
+	"abumi/internal/domain/memory"
 	"abumi/internal/domain/plan"
 	"abumi/internal/domain/session"
 )
@@ -32,6 +33,7 @@ var FindRelevantContext = Define(Spec{
 	if in.Limit < 0 {
 		return brief.Briefing{}, fault.Invalid.Errorf("the limit cannot be %d: give 1 or more", in.Limit)
 	}
+	memory.Preload(ctx, call.Project)
 	places, err := locate.Task(ctx, call.Project, task)
 	if err != nil {
 		return brief.Briefing{}, err

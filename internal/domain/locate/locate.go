@@ -60,17 +60,19 @@ func Task(ctx context.Context, p *project.Project, task string) (Places, error) 
 	var (
 		described []search.Hit[string]
 		found     finding
+		like      []search.Hit[*pastSession]
 	)
 	jobs := []func(){
 		func() { described = searchModel(ctx, p, rec.Model, subject, task) },
 		func() { found, err = searchCode(ctx, p, task) },
+		func() { like = likeSessions(ctx, p, subject) },
 	}
 	if parallel.Each(len(jobs), func(i int) { jobs[i]() }); err != nil {
 		return Places{}, err
 	}
 	t.addNamed(p, found.index, task)
 	t.addDescribed(described)
-	t.addSessions(ctx, p, subject)
+	t.addSessions(ctx, p, like)
 	t.addCode(found)
 	return t.places(p.Tree), nil
 }

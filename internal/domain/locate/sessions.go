@@ -38,10 +38,9 @@ func (s *pastSession) written(ctx context.Context, p *project.Project) []string 
 }
 
 // addSessions credits the places where sessions with a like task ended up working.
-// A store that cannot be reached adds nothing; the briefing says why.
-func (t *tally) addSessions(ctx context.Context, p *project.Project, subject string) {
+func (t *tally) addSessions(ctx context.Context, p *project.Project, like []search.Hit[*pastSession]) {
 	const likeAt, sameAt, weight = 0.12, 0.3, 1.5
-	for rank, hit := range likeSessions(ctx, p, subject) {
+	for rank, hit := range like {
 		if hit.Score < likeAt {
 			break
 		}
@@ -58,6 +57,7 @@ func (t *tally) addSessions(ctx context.Context, p *project.Project, subject str
 	}
 }
 
+// likeSessions finds none in a store that cannot be reached; the briefing says why.
 func likeSessions(ctx context.Context, p *project.Project, subject string) []search.Hit[*pastSession] {
 	const mostLike = 3
 	type key struct{}

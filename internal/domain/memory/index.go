@@ -25,7 +25,10 @@ type index struct {
 	asker   atomic.Pointer[project.Project] // the last to use the index, whose policy says what may be embedded
 	work    *worker
 	retryAt atomic.Int64 // Unix milliseconds before which the backlog is left alone
-	warmed  atomic.Int64 // about how many entries hold their row
+
+	preloaded atomic.Bool
+	loading   sync.WaitGroup
+	warmed    atomic.Int64 // about how many entries hold their row
 
 	mu         sync.RWMutex
 	clock      clock
@@ -68,6 +71,17 @@ func (s shelf) index(ctx context.Context) (*index, error) {
 	return x, nil
 }
 
+// Preload sets about reading the index, unless the process has it, for a search that other work comes before.
+func Preload(ctx context.Context, p *project.Project) {
+	s, err := open(ctx, p)
+	if err != nil { // the search tells of it
+		return
+	}
+	if x := s.keptIndex(); !x.preloaded.Swap(true) {
+		x.loading.Go(func() { _ = x.follow() })
+	}
+}
+
 func (s shelf) keptIndex() *index {
 	type key struct{ project string }
 	x := project.Keep(s.p.Host, key{s.db.ID}, func() *index {
@@ -80,6 +94,7 @@ func (s shelf) keptIndex() *index {
 // Close ends the work in the background.
 func (x *index) Close() error {
 	x.work.stop()
+	x.loading.Wait()
 	return nil
 }
 

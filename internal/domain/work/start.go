@@ -63,10 +63,11 @@ func start(ctx context.Context, p *project.Project, d Declaration) (Started, err
 	if err != nil {
 		return Started{}, err
 	}
-	ids, err := Named(p, intent.Elements, intent.Files)
+	ids, err := named(p, intent.Elements, intent.Files)
 	if err != nil {
 		return Started{}, err
 	}
+	memory.Preload(ctx, p)
 	places, err := locate.Task(ctx, p, task)
 	if err != nil {
 		return Started{}, err
@@ -128,8 +129,8 @@ func advice(gate session.Gate) string {
 	}
 }
 
-// Named returns the ids of the elements that refs name and of those that own the files, each once.
-func Named(p *project.Project, refs, files []string) ([]string, error) {
+// named returns the ids of the elements that refs name and of those that own the files, each once.
+func named(p *project.Project, refs, files []string) ([]string, error) {
 	rec, err := p.Record()
 	if err != nil {
 		return nil, err

@@ -29,7 +29,7 @@ func StartOn(ctx context.Context, p *project.Project, server *project.Server, in
 		if err != nil {
 			return Started{}, err
 		}
-		if owners, _ := Named(p, nil, []string{file}); len(owners) > 0 { // a broken record leaves it to the server's
+		if owners, _ := named(p, nil, []string{file}); len(owners) > 0 { // a broken record leaves it to the server's
 			d.Intent.Elements = append(d.Intent.Elements, p.Vouch(owners[0]))
 		} else {
 			d.Intent.Files = append(d.Intent.Files, path)

@@ -72,17 +72,17 @@ func (k *knowledge) sources(p *project.Project, listing project.Listing) []strin
 	return paths
 }
 
-// followFiles makes paths the files of the index, and reports whether that changed anything.
-func (k *knowledge) followFiles(ctx context.Context, p *project.Project, paths []string) (bool, error) {
+// followFiles makes paths the files of the index, and counts those that came, went or changed.
+func (k *knowledge) followFiles(ctx context.Context, p *project.Project, paths []string) (int, error) {
 	settled := graph.Settled(time.Now())
 	stamps, old := p.Stamps(paths), k.Files
 	k.Files = make([]file, len(paths))
 	var stale []*file
-	removed := false
+	removed := 0
 	for i, path := range paths {
 		for ; len(old) > 0 && old[0].Path < path; old = old[1:] {
 			k.forget(old[0].Path)
-			removed = true
+			removed++
 		}
 		if k.Files[i].Path = path; len(old) > 0 && old[0].Path == path {
 			k.Files[i], old = old[0], old[1:]
@@ -94,7 +94,7 @@ func (k *knowledge) followFiles(ctx context.Context, p *project.Project, paths [
 	for _, f := range old {
 		k.forget(f.Path)
 	}
-	changed := removed || len(old) > 0 || len(stale) > 0
+	changed := removed + len(old) + len(stale)
 	r := reader{scanner: p.Scanner(), settled: settled}
 	for files := range slices.Chunk(stale, batch) {
 		if err := ctx.Err(); err != nil {

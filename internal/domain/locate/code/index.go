@@ -18,6 +18,8 @@ const (
 	smallProject = 100
 	// saveEvery keeps a long process from writing its index after every edit.
 	saveEvery = time.Minute
+	// fewEdits is how many files the next process would rather read again than wait for the index to be written.
+	fewEdits = 16
 )
 
 // Index is what is known of one worktree. It is safe for concurrent use.
@@ -26,7 +28,7 @@ type Index struct {
 	mu      sync.Mutex
 	cache   project.CacheFile
 	saved   time.Time
-	unsaved bool
+	unsaved int // how many files have been read since; past [fewEdits] if more than their words has changed
 
 	known knowledge
 	links *links // nil when out of date
@@ -73,9 +75,9 @@ func Open(ctx context.Context, p *project.Project) (*Index, error) {
 			x.final = p.Tree
 		}
 	}
-	if now := p.Now(); x.unsaved && now.Sub(x.saved) >= saveEvery {
+	if now := p.Now(); x.worthSaving() && now.Sub(x.saved) >= saveEvery {
 		x.cache.Save(&x.known)
-		x.saved, x.unsaved = now, false
+		x.saved, x.unsaved = now, 0
 	}
 	return x, nil
 }
@@ -89,14 +91,17 @@ func (x *Index) follow(ctx context.Context, p *project.Project) error {
 	if p.Hurry != 0 && len(paths) > smallProject {
 		return nil
 	}
-	var newFiles, newCommits bool
+	edits, newCommits := 0, false
 	jobs := []func(){
-		func() { newFiles, err = x.known.followFiles(ctx, p, paths) },
+		func() { edits, err = x.known.followFiles(ctx, p, paths) },
 		func() { newCommits = p.Hurry == 0 && x.known.followHistory(ctx, p) },
 	}
-	if parallel.Each(len(jobs), func(i int) { jobs[i]() }); newFiles || newCommits {
-		x.links, x.unsaved = nil, true
+	if parallel.Each(len(jobs), func(i int) { jobs[i]() }); edits > 0 || newCommits {
+		x.links, x.unsaved = nil, x.unsaved+edits
 		x.known.retell(x.linked())
+	}
+	if newCommits || edits > 0 && x.known.Listing != listing.Digest { // which a process in a hurry learns only from the cache
+		x.unsaved += fewEdits + 1
 	}
 	if err == nil {
 		x.known.Listing = listing.Digest
@@ -104,11 +109,13 @@ func (x *Index) follow(ctx context.Context, p *project.Project) error {
 	return err
 }
 
+func (x *Index) worthSaving() bool { return x.unsaved > min(fewEdits, len(x.known.Files)/smallProject) }
+
 // Close stores what the index has learned since it last did.
 func (x *Index) Close() error {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.unsaved {
+	if x.worthSaving() {
 		x.cache.Save(&x.known)
 	}
 	return nil
