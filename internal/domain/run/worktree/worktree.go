@@ -26,7 +26,7 @@ func At(dir string) (Git, bool) {
 // whatever is missing. Only one process may use dir: the locks that a killed one left are removed.
 func (g Git) Ensure(ctx context.Context, dir, branch, commit string) (Git, error) {
 	w, ok := At(dir)
-	if !ok || !exists(filepath.Join(w.Dir, "index")) { // git writes the index last
+	if !ok || !w.checkedOut() {
 		if err := g.add(ctx, dir, branch, commit); err != nil {
 			return Git{}, err
 		}
@@ -42,6 +42,9 @@ func (g Git) Ensure(ctx context.Context, dir, branch, commit string) (Git, error
 	}
 	return w, w.reach(ctx, branch, commit)
 }
+
+// checkedOut reports whether the worktree has ever had its files. Git writes the index last.
+func (g Git) checkedOut() bool { return exists(filepath.Join(g.Dir, "index")) }
 
 // add makes a worktree without its files, so that no other waits while they are written.
 func (g Git) add(ctx context.Context, dir, branch, commit string) error {
@@ -160,10 +163,13 @@ func (g Git) Marked(files []string) []string {
 // branch if one of the commits in safe holds all its work. It reports whether the branch stays.
 func (g Git) Retire(ctx context.Context, dir, branch string, safe ...string) (kept bool, err error) {
 	if w, ok := At(dir); ok {
-		if err := w.leave(ctx, branch); err != nil {
+		remove := []string{"worktree", "remove", dir}
+		if !w.checkedOut() { // nobody has worked in it, and its missing files are no change
+			remove = append(remove, "--force", "--force")
+		} else if err := w.leave(ctx, branch); err != nil {
 			return true, err
 		}
-		if _, err := g.alone(ctx, "worktree", "remove", dir); err != nil {
+		if _, err := g.alone(ctx, remove...); err != nil {
 			return true, err
 		}
 	}

@@ -34,3 +34,20 @@ func TestWorktreesComeAndGoSideBySide(t *testing.T) {
 		t.Errorf("these are left:\n%s", left)
 	}
 }
+
+func TestACheckoutThatWasCutShortIsNoWork(t *testing.T) {
+	f := projecttest.New(t, projecttest.Shop)
+	g, head, home := worktree.Of(f.Open().Git), f.Git("rev-parse", "HEAD"), project.RealPath(t.TempDir())
+	for _, name := range []string{"resumed", "cancelled"} {
+		dir := filepath.Join(home, name)
+		f.Git("worktree", "add", "--quiet", "--no-checkout", "-b", name, dir)
+		if name == "resumed" {
+			if _, err := g.Ensure(t.Context(), dir, name, head); err != nil || f.Git("-C", dir, "status", "--porcelain") != "" {
+				t.Errorf("it lacks its files: %v", err)
+			}
+		}
+		if kept, err := g.Retire(t.Context(), dir, name, head); kept || err != nil {
+			t.Errorf("%s is kept: %v, %v", name, kept, err)
+		}
+	}
+}
