@@ -138,7 +138,7 @@ func (s *sitting) editFile(ctx context.Context, in editInput) (output, error) {
 	case n > 1 && !in.All:
 		return output{}, fault.Invalid.Errorf("%s has the old text %d times: give more of what is around it, or set all", text.Quote(file), n)
 	case len(content)+n*(len(in.New)-len(in.Old)) > largestFile:
-		return output{}, fault.Invalid.Errorf("%s would be larger than %d MB", text.Quote(file), largestFile>>20)
+		return output{}, tooLarge(file)
 	}
 	return s.put(ctx, team.EditFile, file, append([]byte{}, form.Encode(strings.ReplaceAll(content, in.Old, in.New))...))
 }
@@ -160,6 +160,9 @@ func (s *sitting) deleteFile(ctx context.Context, in deleteInput) (output, error
 
 // put writes a file, or deletes it if content is nil.
 func (s *sitting) put(ctx context.Context, tool, file string, content []byte) (output, error) {
+	if len(content) > largestFile {
+		return output{}, tooLarge(file)
+	}
 	abs := filepath.Join(s.Project.Root, file)
 	write, done := client.Put(abs, string(text.Decode(content))), "Wrote"
 	if content == nil {
@@ -177,6 +180,10 @@ func (s *sitting) put(ctx context.Context, tool, file string, content []byte) (o
 	}
 	_, _, err = s.bench.look(context.WithoutCancel(ctx), file) // even if git ignores it
 	return output{said: fmt.Sprintf("%s %s.", done, text.Quote(file)), wrote: []string{file}}, err
+}
+
+func tooLarge(file string) error {
+	return fault.Invalid.Errorf("%s would be larger than %d MB", text.Quote(file), largestFile>>20)
 }
 
 func store(dir, file string, content []byte) error {

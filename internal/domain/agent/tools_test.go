@@ -42,6 +42,13 @@ func TestFilesKeepTheirForm(t *testing.T) {
 	}
 }
 
+func TestNoToolWritesWhatItCouldNotRead(t *testing.T) {
+	r := newRig(t, "", allTools, "")
+	r.work(write("big.txt", strings.Repeat("\n", 8<<20+1)))
+	r.heard(0, "larger than 8 MB")
+	r.status()
+}
+
 func TestFileToolsStayInTheWorktree(t *testing.T) {
 	r, outside := newRig(t, "", allTools, ""), t.TempDir()
 	check(t, os.WriteFile(filepath.Join(outside, "private"), []byte("not yours"), 0o600))
