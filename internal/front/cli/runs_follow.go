@@ -45,6 +45,7 @@ func (a *App) resumeRun(ctx context.Context, id string) error {
 
 // follow returns once the run waits, fails or is over, with the exit code that says which.
 func (f *follower) follow(ctx context.Context) error {
+	f.settleIn()
 	for {
 		d, err := f.catchUp(ctx, f.Stderr)
 		stalled := d.Status == runs.Queued || d.Status == runs.Interrupted
