@@ -46,6 +46,25 @@ type Entry[T any] struct {
 	Value T
 }
 
+// Keys returns the keys, in order.
+func (m Map[T]) Keys() []string {
+	keys := make([]string, len(m))
+	for i := range m {
+		keys[i] = m[i].Key.Text
+	}
+	return keys
+}
+
+// Find returns the value of a key, or nil.
+func (m Map[T]) Find(key string) *T {
+	for i := range m {
+		if m[i].Key.Text == key {
+			return &m[i].Value
+		}
+	}
+	return nil
+}
+
 func (Map[T]) isMap() {}
 
 type mapper interface{ isMap() }

@@ -133,11 +133,3 @@ func (p *parser) documents(patterns []yamlfile.Word) {
 		}
 	}
 }
-
-func names[T any](m yamlfile.Map[T]) []string {
-	all := make([]string, len(m))
-	for i, entry := range m {
-		all[i] = entry.Key.Text
-	}
-	return all
-}

@@ -45,7 +45,7 @@ func (p *parser) steps() {
 }
 
 func (p *parser) members(s *Step) {
-	agents := names(p.Agents)
+	agents := p.Agents.Keys()
 	p.resolve(&s.Agent, "agent", agents)
 	if s.Review.Text != "" && p.resolve(&s.Review, "agent", agents) && s.Review.Text == s.Agent.Text {
 		p.Add(s.Review.At, s.Agent.Text+" would review its own work", "name another agent")
@@ -81,7 +81,7 @@ func (p *parser) check(c *Check) {
 	switch {
 	case len(c.Judge) > 0:
 		c.By.Text = cmp.Or(c.By.Text, p.Inspector().Name)
-		p.resolve(&c.By, "agent", names(p.Agents))
+		p.resolve(&c.By, "agent", p.Agents.Keys())
 	case c.By.Text != "":
 		p.Add(c.By.At, "by names a judge, and the check has no criteria", "add judge: [CRITERIA], or remove by")
 	}
@@ -108,7 +108,7 @@ func (p *parser) sortSteps() bool {
 
 // phases gives each step its phase, and refuses an order that would go back to one.
 func (p *parser) phases() {
-	known, reached := names(p.Phases), 0
+	known, reached := p.Phases.Keys(), 0
 	for i := range p.Steps {
 		switch s := &p.Steps[i]; {
 		case s.Phase.Text == "" && len(known) > 0:

@@ -81,7 +81,7 @@ type Limits struct {
 }
 
 // Agent returns the member of that name, or nil.
-func (t *Team) Agent(name string) *Agent { return find(t.Agents, name) }
+func (t *Team) Agent(name string) *Agent { return t.Agents.Find(name) }
 
 // Producer returns the member who answers for the whole.
 func (t *Team) Producer() *Agent { return t.playing(Producer) }
@@ -93,15 +93,6 @@ func (t *Team) playing(role Role) *Agent {
 	for i := range t.Agents {
 		if t.Agents[i].Value.Role == role {
 			return &t.Agents[i].Value
-		}
-	}
-	return nil
-}
-
-func find[T any](m yamlfile.Map[T], name string) *T {
-	for i := range m {
-		if m[i].Key.Text == name {
-			return &m[i].Value
 		}
 	}
 	return nil

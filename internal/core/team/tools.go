@@ -17,7 +17,7 @@ func OwnTools() []string {
 // Contract returns what the file says of a tool, over what is built in.
 func (t *Team) Contract(tool string) Tool {
 	contract := ownContract(tool)
-	given := find(t.Tools, tool)
+	given := t.Tools.Find(tool)
 	if given == nil {
 		return contract
 	}

@@ -130,12 +130,10 @@ func (s *sitting) read(ctx context.Context, piece team.Piece) (string, []string,
 }
 
 func (s *sitting) phaseDocuments() []yamlfile.Word {
-	for _, p := range s.Team.Phases {
-		if s.Step != nil && p.Key.Text == s.Step.Phase.Text {
-			return p.Value.Documents
-		}
+	if s.Step == nil || s.Step.Phase.Text == "" {
+		return nil
 	}
-	return nil
+	return s.Team.Phases.Find(s.Step.Phase.Text).Documents
 }
 
 // briefing returns the record's or memory's part of the briefing on the task.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"os/exec"
 	"path/filepath"
 
@@ -48,7 +49,7 @@ func programOf(p *project.Project, runner team.Runner) (acp.Program, settings.En
 	if err != nil {
 		return program, settings.Endpoint{}, err
 	}
-	endpoint, _ := endpointIn(all.Agents, string(runner))
+	endpoint := *cmp.Or(all.Agents.Find(string(runner)), &settings.Endpoint{})
 	if len(endpoint.Command) > 0 {
 		program.Command = endpoint.Command
 	}

@@ -11,7 +11,6 @@ import (
 	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
-	"abumi/internal/base/yamlfile"
 	"abumi/internal/core/policy"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/settings"
@@ -53,11 +52,10 @@ func serverNamed(p *project.Project, name string) (settings.Endpoint, error) {
 	if err != nil {
 		return settings.Endpoint{}, err
 	}
-	endpoint, found := endpointIn(all.ToolServers, name)
-	if !found {
-		err = fault.NotFound.Errorf("no tool server is called %q: add it under toolServers in settings.yaml", name)
+	if endpoint := all.ToolServers.Find(name); endpoint != nil {
+		return *endpoint, nil
 	}
-	return endpoint, err
+	return settings.Endpoint{}, fault.NotFound.Errorf("no tool server is called %q: add it under toolServers in settings.yaml", name)
 }
 
 func (s *sitting) connect(ctx context.Context, name string) (*toolServer, error) {
@@ -82,15 +80,6 @@ func (s *sitting) connect(ctx context.Context, name string) (*toolServer, error)
 	s.closers = append(s.closers, client.Close)
 	tools, err := client.Tools(ctx)
 	return &toolServer{client, tools}, err
-}
-
-func endpointIn(endpoints yamlfile.Map[settings.Endpoint], name string) (settings.Endpoint, bool) {
-	for _, e := range endpoints {
-		if e.Key.Text == name {
-			return e.Value, true
-		}
-	}
-	return settings.Endpoint{}, false
 }
 
 func (s *sitting) serverTool(serverName string, server *toolServer, name string) (tool, error) {

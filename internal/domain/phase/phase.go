@@ -69,7 +69,7 @@ func Enter(ctx context.Context, p *project.Project, run string, move Move, skip 
 		if err != nil {
 			return err
 		}
-		names, now := l.names(), l.position()
+		names, now := l.Phases.Keys(), l.position()
 		to := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(move.Phase)) })
 		switch state = l.state(run); {
 		case len(names) == 0:
@@ -123,17 +123,9 @@ func save(ctx context.Context, s store.Project, run string, l ledger, onConflict
 	return err
 }
 
-func (l ledger) names() []string {
-	names := make([]string, len(l.Phases))
-	for i, entry := range l.Phases {
-		names[i] = entry.Key.Text
-	}
-	return names
-}
-
 // position is that of the furthest phase that was entered and is still declared.
 func (l ledger) position() int {
-	names, furthest := l.names(), 0
+	names, furthest := l.Phases.Keys(), 0
 	for _, move := range l.History {
 		furthest = max(furthest, slices.Index(names, move.Phase))
 	}
@@ -145,7 +137,7 @@ func (l ledger) state(run string) State {
 	if len(l.Phases) > 0 {
 		now := l.Phases[l.position()]
 		state.Phase, state.Goal, state.documents = now.Key.Text, now.Value.Goal, now.Value.Documents
-		state.Later = l.names()[l.position()+1:]
+		state.Later = l.Phases.Keys()[l.position()+1:]
 	}
 	return state
 }

@@ -59,11 +59,7 @@ func (s *State) hasAgent(name string) error {
 	if err != nil || t.Agent(name) != nil {
 		return err
 	}
-	var names []string
-	for _, a := range t.Agents {
-		names = append(names, a.Key.Text)
-	}
-	return fault.NotFound.Errorf("the team %s has no agent %q: %s", s.Team, text.Clip(name, 80), diag.Suggest(name, names))
+	return fault.NotFound.Errorf("the team %s has no agent %q: %s", s.Team, text.Clip(name, 80), diag.Suggest(name, t.Agents.Keys()))
 }
 
 // queue lets a run go on. It goes on where the person who asks is: on the server, or in their own process.
