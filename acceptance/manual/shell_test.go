@@ -3,6 +3,7 @@ package manual
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/interp"
@@ -29,7 +31,7 @@ func install(t *testing.T) string {
 	if out, err := exec.Command("go", "build", "-o", bin, repository+"/cmd/abumi").CombinedOutput(); err != nil {
 		t.Fatalf("build abumi: %v\n%s", err, out)
 	}
-	for _, program := range strings.Fields("cat cp curl git jq mkdir openssl rm sed sh true") {
+	for program := range strings.FieldsSeq("cat cp curl git jq mkdir openssl rm sed sh true") {
 		path, err := exec.LookPath(program)
 		check(t, err)
 		check(t, os.Symlink(path, filepath.Join(bin, program)))
@@ -95,8 +97,8 @@ func (sh *shell) run(script string) (output string, code uint8) {
 	check(sh.t, err)
 	for _, statement := range sh.parse(script) {
 		if err := sh.runner.Run(sh.t.Context(), statement); err != nil {
-			status, exited := interp.IsExitStatus(err)
-			if code = status; !exited {
+			status, exited := errors.AsType[interp.ExitStatus](err)
+			if code = uint8(status); !exited {
 				sh.t.Fatal(err)
 			}
 			break
@@ -132,10 +134,14 @@ func (sh *shell) handle(next interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 		default:
 			return next(ctx, args)
 		}
-		ended := make(chan error, 1)
-		go func() { ended <- next(interp.WithHandlerContext(ctx, streams), args) }()
+		var err error
+		ended := make(chan struct{})
+		go func() {
+			defer close(ended)
+			err = interp.DefaultExecHandler(time.Minute)(interp.WithHandlerContext(ctx, streams), args) // it has that long to stop
+		}()
 		select {
-		case err := <-ended:
+		case <-ended:
 			return cmp.Or[error](err, interp.ExitStatus(1))
 		case <-ready:
 			sh.t.Cleanup(func() { <-ended }) // the end of the test's context interrupts it

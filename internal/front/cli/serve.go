@@ -37,7 +37,7 @@ func serveCommand(app *App) *cobra.Command {
 				return fault.Invalid.Errorf("--sync-every must be 1s or more")
 			}
 			lines := gather.NewWriter(app.Stderr, 50*time.Millisecond)
-			defer lines.Flush() //nolint:errcheck // there is nowhere left to say so
+			defer lines.Flush()
 			if o.Log, err = newLog(app, lines, level); err != nil {
 				return err
 			}
