@@ -25,4 +25,4 @@ lint-console: acceptance/console/node_modules/.package-lock.json
 
 # Rewrites snapshots, generated pages and the expected output of scripts.
 golden:
-	UPDATE_GOLDEN=1 go test ./internal/... ./acceptance
+	UPDATE_GOLDEN=1 go test ./internal/... ./acceptance ./acceptance/manual
