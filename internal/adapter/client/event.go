@@ -63,7 +63,7 @@ type Event struct {
 func (c Client) Read(payload Object, dir string) (Event, error) {
 	e, err := c.Decode(payload)
 	e.Client = c.Name
-	e.Dir = absolute(dir, e.Dir)
+	e.Dir = Absolute(dir, e.Dir)
 	e.DropsContext = e.DropsContext || e.Moment == Stop || e.Moment == End
 	if err != nil {
 		return e, fault.Invalid.Errorf("read the event from %s: %w", c.Title, err)
@@ -75,7 +75,7 @@ func (c Client) Read(payload Object, dir string) (Event, error) {
 		e.Writes[i] = w.In(e.Dir)
 	}
 	for i, r := range e.Reads {
-		e.Reads[i].Path = absolute(e.Dir, r.Path)
+		e.Reads[i].Path = Absolute(e.Dir, r.Path)
 	}
 	if e.Call == "" && e.Tool != "" {
 		e.Call = e.hash()
@@ -96,11 +96,11 @@ func Folder(cwd, named string) string {
 	if cwd == "" || named == "" {
 		return cmp.Or(named, cwd)
 	}
-	return absolute(cwd, named)
+	return Absolute(cwd, named)
 }
 
-// absolute resolves ".." by name alone, as the clients' own edit tools do.
-func absolute(dir, path string) string {
+// Absolute returns a path as seen from dir. It resolves ".." by name alone, as the clients' own edit tools do.
+func Absolute(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}

@@ -42,9 +42,9 @@ func (w Write) After(before []byte) ([]byte, Certainty) {
 
 // In gives w with its relative paths taken from dir.
 func (w Write) In(dir string) Write {
-	w.Path = absolute(dir, w.Path)
+	w.Path = Absolute(dir, w.Path)
 	if w.From != "" {
-		w.From = absolute(dir, w.From)
+		w.From = Absolute(dir, w.From)
 	}
 	if w.From == w.Path {
 		w.From = ""

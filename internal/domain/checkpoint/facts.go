@@ -36,12 +36,12 @@ func Parse(h *project.Host, command, dir string) shell.Script {
 }
 
 func (c *Post) parse(action policy.Action) (use Use) {
-	dir := absolute(c.project.Root, action.Dir)
+	dir := client.Absolute(c.project.Root, action.Dir)
 	for _, path := range action.Reads {
-		use.Reads = append(use.Reads, client.Read{Path: absolute(dir, path)})
+		use.Reads = append(use.Reads, client.Read{Path: client.Absolute(dir, path)})
 	}
 	for _, path := range action.Writes {
-		use.Writes = append(use.Writes, client.Opaque(absolute(dir, path)))
+		use.Writes = append(use.Writes, client.Opaque(client.Absolute(dir, path)))
 	}
 	if action.Command != "" {
 		use.Script = Parse(c.project.Host, action.Command, dir)
@@ -99,13 +99,6 @@ func plainPart(call policy.Call) policy.Call {
 		plain.Args = append(plain.Args, strings.ReplaceAll(arg, policy.Unknown, "…"))
 	}
 	return plain
-}
-
-func absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }
 
 // names returns a path as rules write it. One that leads through a link has both its names.

@@ -169,8 +169,8 @@ func (x exporter) send(ctx context.Context, l *load) error {
 }
 
 func (x exporter) mark(ctx context.Context, change string, ids []string) error {
-	return eachList(ids, func(list string, args []any) error {
-		_, err := x.db.Exec(ctx, `UPDATE `+change+` WHERE project = $1 AND id IN `+list, x.with(args)...)
+	return x.eachList(ids, func(list string, args store.Arguments) error {
+		_, err := x.db.Exec(ctx, `UPDATE `+change+` WHERE project = $1 AND id IN `+list, args...)
 		return err
 	})
 }

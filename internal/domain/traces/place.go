@@ -3,11 +3,11 @@ package traces
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"time"
 
+	"abumi/internal/adapter/store"
 	"abumi/internal/base/lists"
 	"abumi/internal/domain/session"
 )
@@ -75,9 +75,9 @@ func (s shelf) sessionsOf(ctx context.Context, pieces []kept) (sessions []sessio
 // loose returns the pieces of the store that may join the sessions, and those that follow these or the new pieces.
 func (s shelf) loose(ctx context.Context, pieces []kept, sessions []session.Session) (loose []kept, err error) {
 	owned := func(owners []string, from, to int64) error {
-		return eachList(owners, func(list string, args []any) error {
-			during := fmt.Sprintf(` AND started_at BETWEEN $%d AND $%d`, len(args)+2, len(args)+3)
-			found, err := s.pieces(ctx, `owner <> '' AND owner IN `+list+during, append(args, from, to)...)
+		return s.eachList(owners, func(list string, args store.Arguments) error {
+			during := ` AND started_at BETWEEN ` + args.Mark(from) + ` AND ` + args.Mark(to)
+			found, err := s.pieces(ctx, `owner <> '' AND owner IN `+list+during, args[1:]...)
 			loose = append(loose, found...)
 			return err
 		})
@@ -107,8 +107,8 @@ func (s shelf) callers(ctx context.Context, pieces []kept) (map[string]string, e
 		}
 	}
 	traceOf := map[string]string{}
-	return traceOf, eachList(ids, func(list string, args []any) error {
-		found, err := s.pieces(ctx, `id IN `+list, args...)
+	return traceOf, s.eachList(ids, func(list string, args store.Arguments) error {
+		found, err := s.pieces(ctx, `id IN `+list, args[1:]...)
 		for _, k := range found {
 			traceOf[k.ID] = k.trace
 		}
@@ -147,12 +147,12 @@ func (s shelf) move(ctx context.Context, moved []kept) error {
 		ids[k.trace], left = append(ids[k.trace], k.ID), append(left, k.looseTrace())
 	}
 	for to, ids := range ids {
-		err := eachList(ids, func(list string, args []any) error {
-			set := `trace = ` + placeholders(len(args)+2, 1)
+		err := s.eachList(ids, func(list string, args store.Arguments) error {
+			set := `trace = ` + args.Mark(to)
 			if kindOf(to) != ofCalls {
 				set += `, owner = ''`
 			}
-			_, err := s.db.Exec(ctx, `UPDATE trace_pieces SET `+set+` WHERE project = $1 AND id IN `+list, s.with(append(args, to))...)
+			_, err := s.db.Exec(ctx, `UPDATE trace_pieces SET `+set+` WHERE project = $1 AND id IN `+list, args...)
 			return err
 		})
 		if err != nil {
@@ -160,10 +160,10 @@ func (s shelf) move(ctx context.Context, moved []kept) error {
 		}
 	}
 	const own = `FROM trace_pieces p WHERE p.project = $1 AND p.trace = traces.id`
-	return eachList(left, func(list string, args []any) error {
-		_, err := s.db.Exec(ctx, `DELETE FROM traces WHERE project = $1 AND id IN `+list+` AND NOT EXISTS (SELECT 1 `+own+`)`, s.with(args)...)
+	return s.eachList(left, func(list string, args store.Arguments) error {
+		_, err := s.db.Exec(ctx, `DELETE FROM traces WHERE project = $1 AND id IN `+list+` AND NOT EXISTS (SELECT 1 `+own+`)`, args...)
 		if err == nil {
-			_, err = s.db.Exec(ctx, `UPDATE traces SET kept_at = COALESCE((SELECT MAX(p.kept_at) `+own+`), kept_at) WHERE project = $1 AND id IN `+list, s.with(args)...)
+			_, err = s.db.Exec(ctx, `UPDATE traces SET kept_at = COALESCE((SELECT MAX(p.kept_at) `+own+`), kept_at) WHERE project = $1 AND id IN `+list, args...)
 		}
 		return err
 	})

@@ -71,27 +71,16 @@ func (s shelf) with(args []any) []any { return append([]any{s.db.ID}, args...) }
 // mostListed bounds the values in one statement.
 const mostListed = 200
 
-// eachList calls do for the values, some at a time, with their placeholders from $2 on.
-func eachList(values []string, do func(list string, args []any) error) error {
+// eachList calls do for the values, some at a time. The first of args is the project, and list stands for the others.
+func (s shelf) eachList(values []string, do func(list string, args store.Arguments) error) error {
 	for some := range slices.Chunk(lists.Set(values), mostListed) {
-		args := make([]any, len(some))
-		for i, value := range some {
-			args[i] = value
-		}
-		if err := do(placeholders(2, len(some)), args); err != nil {
+		args := store.Arguments{s.db.ID}
+		list := store.List(&args, some)
+		if err := do(list, args); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// placeholders gives "($2, $3)" for two from the second.
-func placeholders(first, n int) string {
-	marks := make([]string, n)
-	for i := range marks {
-		marks[i] = fmt.Sprint("$", first+i)
-	}
-	return "(" + strings.Join(marks, ", ") + ")"
 }
 
 // insert adds rows, some at a time. The statement has %s where their values go.
@@ -100,10 +89,10 @@ func (s shelf) insert(ctx context.Context, statement string, rows [][]any) error
 	for some := range slices.Chunk(rows, most) {
 		var (
 			values []string
-			args   []any
+			args   store.Arguments
 		)
 		for _, row := range some {
-			values, args = append(values, placeholders(len(args)+1, len(row)+1)), append(args, s.with(row)...)
+			values = append(values, store.List(&args, s.with(row)))
 		}
 		if _, err := s.db.Exec(ctx, fmt.Sprintf(statement, strings.Join(values, ", ")), args...); err != nil {
 			return err
