@@ -11,8 +11,10 @@ import (
 )
 
 const (
-	// convoyGap is how long statements gather after a convoy that had several. A lone caller never waits.
-	convoyGap     = 4 * time.Millisecond
+	// How long statements gather after a convoy that had several callers. A lone caller never waits.
+	readGap  = 4 * time.Millisecond
+	writeGap = 8 * time.Millisecond // longer, since each of these convoys also goes to the disk
+
 	longestConvoy = 256
 )
 
@@ -73,7 +75,7 @@ func (r *road) drive(pool *sql.DB) {
 		c.err = c.send(pool)
 		close(c.done)
 		if c.callers > 1 {
-			time.Sleep(convoyGap - time.Since(began))
+			time.Sleep(c.gap() - time.Since(began))
 		}
 	}
 }
@@ -87,6 +89,13 @@ func (r *road) next() *convoy {
 	c := r.waiting[0]
 	r.waiting = r.waiting[1:]
 	return c
+}
+
+func (c *convoy) gap() time.Duration {
+	if c.statements[0].writes {
+		return writeGap
+	}
+	return readGap
 }
 
 func (c *convoy) send(pool *sql.DB) error {

@@ -168,5 +168,8 @@ func (s *Shelf) openHosted(ctx context.Context, e entry) (*project.Project, erro
 	}
 	p := k.View()
 	p.Serving = &project.Serving{ID: e.ID, Notice: cmp.Or(k.notice, e.Problem), Remote: &e.Remote, Branch: e.Good.Branch, Identity: e.identity()}
+	if k.notice == "" {
+		p.Serving.Commit = k.commit
+	}
 	return p, nil
 }

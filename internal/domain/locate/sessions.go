@@ -62,9 +62,9 @@ func likeSessions(ctx context.Context, p *project.Project, subject string) []sea
 	const mostLike = 3
 	type key struct{}
 	past := project.KeepFor(p, key{}, func() *pastWork { return new(pastWork) })
+	past.catchUp(ctx, p)
 	past.mu.Lock()
 	defer past.mu.Unlock()
-	past.catchUp(ctx, p)
 	return past.index.Search(search.Query[*pastSession]{Text: subject, Limit: mostLike})
 }
 
@@ -76,10 +76,14 @@ func (past *pastWork) catchUp(ctx context.Context, p *project.Project) {
 		limit = mostInAHurry
 	}
 	var since time.Time
+	past.mu.Lock()
 	if len(past.known) > 0 {
 		since = past.known[len(past.known)-1].EndedAt
 	}
+	past.mu.Unlock() // other briefings need not wait for the store
 	sessions, _ := session.FinishedSince(ctx, p, since, limit)
+	past.mu.Lock()
+	defer past.mu.Unlock()
 	var analyzer search.Analyzer
 	for _, s := range slices.Backward(sessions) { // among equals, the one put last wins
 		if slices.ContainsFunc(past.known, func(known *pastSession) bool { return known.ID == s.ID }) {

@@ -162,6 +162,6 @@ func ByID(ctx context.Context, p *project.Project, ids []string) ([]Memory, erro
 	if err != nil {
 		return nil, err
 	}
-	rows, err := s.byIDs(ctx, ids...)
+	rows, err := s.byIDs(store.Light(ctx), ids...)
 	return s.plain(rows), err
 }

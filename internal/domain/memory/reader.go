@@ -13,12 +13,11 @@ import (
 // reader holds memories against one worktree.
 type reader struct {
 	shelf
-	here   func() *scene
-	commit func() string // of a hosted project, read once
+	here func() *scene
 }
 
 func (s shelf) reader() *reader {
-	return &reader{shelf: s, commit: sync.OnceValue(func() string { return s.p.Git.Head(context.Background()).Commit }), here: sync.OnceValue(func() *scene {
+	return &reader{shelf: s, here: sync.OnceValue(func() *scene {
 		c := &scene{tree: s.p.Tree, scanner: s.p.Scanner(), cache: keptLines(s.p)}
 		if record, err := s.p.Record(); err == nil && s.p.HasRecord() {
 			c.model = record.Model
@@ -35,7 +34,7 @@ func (v *reader) read(ctx context.Context, r *row) Memory {
 	}
 	var found marks
 	if v.p.Hosted() { // its files never change
-		found = answer(ctx, v, func() (marks, error) { return v.mark(ctx, r), nil }, "marks", v.commit(), r.ID, string(r.Kind), r.Anchor.At.String())
+		found = answer(ctx, v, func() (marks, error) { return v.mark(ctx, r), nil }, "marks", v.p.Serving.Commit, r.ID, string(r.Kind), r.Anchor.At.String())
 	} else {
 		found = v.mark(ctx, r)
 	}

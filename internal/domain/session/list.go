@@ -44,7 +44,7 @@ func FinishedSince(ctx context.Context, p *project.Project, since time.Time, lim
 	if err != nil {
 		return nil, err
 	}
-	return r.find(ctx, `status = 'finished' AND ended_at >= $2 ORDER BY ended_at DESC, id LIMIT $3`, since.UnixMilli(), limit)
+	return r.find(store.Light(ctx), `status = 'finished' AND ended_at >= $2 ORDER BY ended_at DESC, id LIMIT $3`, since.UnixMilli(), limit)
 }
 
 // Files returns the files that a session is known to have written, in byte order.
@@ -53,7 +53,7 @@ func Files(ctx context.Context, p *project.Project, id string) ([]string, error)
 	if err != nil {
 		return nil, err
 	}
-	return store.Collect(ctx, r.Store, store.Column[string],
+	return store.Collect(store.Light(ctx), r.Store, store.Column[string],
 		`SELECT path FROM session_files WHERE session = (SELECT id FROM sessions WHERE `+byID+`) ORDER BY path`, r.ID, id)
 }
 

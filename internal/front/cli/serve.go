@@ -14,12 +14,10 @@ import (
 
 	"abumi/internal/base/fault"
 	"abumi/internal/base/gather"
+	"abumi/internal/base/heap"
 	"abumi/internal/domain/access"
 	"abumi/internal/op"
 )
-
-// ballast is how much more garbage a server lets gather between collections, and so how much more memory it takes.
-const ballast = 16 << 20
 
 func serveCommand(app *App) *cobra.Command {
 	var o op.ServerOptions
@@ -50,8 +48,9 @@ func serveCommand(app *App) *cobra.Command {
 				return nil
 			}
 			app.settleIn()
-			// It keeps a small heap under load from being collected many times a second.
-			defer runtime.KeepAlive(make([]byte, ballast))
+			if app.Host.Getenv("GOGC") == "" {
+				go heap.Pace(cmd.Context())
+			}
 			return app.Serve(cmd.Context(), app.Host, o)
 		},
 	}
