@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"abumi/internal/base/diag"
@@ -21,18 +22,44 @@ import (
 // MaxArguments is the most bytes of JSON that one call may bring.
 const MaxArguments = 16 << 20
 
+// maxValues is the most values in it. Once parsed, a short one takes a hundred times its bytes.
+const maxValues = 200_000
+
+// CheckValues refuses JSON that has too many values to parse. Any other mistake is left to its parser.
+func CheckValues(data []byte) error {
+	if len(data) <= 2*maxValues {
+		return nil
+	}
+	tokens := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for values := 0; values <= maxValues; {
+		token, err := tokens.ReadToken()
+		if err != nil {
+			return nil //nolint:nilerr // it is the end, or as far as a parser will come
+		}
+		if kind := token.Kind(); kind != ']' && kind != '}' {
+			values++
+		}
+	}
+	return fault.Invalid.Errorf("there are more than %d values: send less at a time", maxValues)
+}
+
+// mostProblems of one call are worded.
+const mostProblems = 10
+
 func decodeArguments(tool string, schema *jsonschema.Resolved, data []byte, call *Call, into any) error {
 	if len(data) > MaxArguments {
 		return fault.Invalid.Errorf("%s: the arguments are larger than %d MB: send less at a time", tool, MaxArguments>>20)
 	}
 	arguments, err := parseArguments(data)
-	if err != nil {
+	if fault.KindOf(err) == fault.Invalid {
+		return fmt.Errorf("%s: %w", tool, err)
+	} else if err != nil {
 		return fault.Invalid.Errorf("%s: the arguments must be one JSON object: %w", tool, err)
 	}
 	var problems []string
 	conform(arguments, schema.Schema(), "", &problems)
 	if len(problems) > 0 {
-		return fault.Invalid.Errorf("%s: %s", tool, strings.Join(problems[:min(len(problems), 10)], "; "))
+		return fault.Invalid.Errorf("%s: %s", tool, strings.Join(problems[:min(len(problems), mostProblems)], "; "))
 	}
 	if err := schema.Validate(arguments); err != nil {
 		return fault.Invalid.Errorf("%s: %s", tool, text.Clip(strings.TrimPrefix(err.Error(), "validating root: "), 400))
@@ -55,6 +82,9 @@ func decodeArguments(tool string, schema *jsonschema.Resolved, data []byte, call
 func parseArguments(data []byte) (map[string]any, error) {
 	var value any
 	if data = bytes.TrimSpace(text.Decode(data)); len(data) > 0 {
+		if err := CheckValues(data); err != nil {
+			return nil, err
+		}
 		if err := json.Unmarshal(data, &value); err != nil {
 			return nil, err
 		}
@@ -82,7 +112,7 @@ func conform(value any, s *jsonschema.Schema, path string, problems *[]string) a
 	}
 	switch given := value.(type) {
 	case []any:
-		for i := 0; i < len(given) && s.Items != nil; i++ {
+		for i := 0; i < len(given) && s.Items != nil && len(*problems) < mostProblems; i++ {
 			given[i] = conform(given[i], s.Items, fmt.Sprintf("%s[%d]", path, i), problems)
 		}
 	case map[string]any:
@@ -100,7 +130,7 @@ func conform(value any, s *jsonschema.Schema, path string, problems *[]string) a
 // unquote gives the value of the wanted type that a string spells. Models often send "3" or "[\"a\"]".
 func unquote(value any, want string) any {
 	var inner any
-	if s, ok := value.(string); ok && want != "string" && json.Unmarshal([]byte(s), &inner) == nil && typeOf(inner) == want {
+	if s, ok := value.(string); ok && want != "string" && CheckValues([]byte(s)) == nil && json.Unmarshal([]byte(s), &inner) == nil && typeOf(inner) == want {
 		return inner
 	}
 	return value
@@ -146,6 +176,7 @@ func conformObject(object map[string]any, s *jsonschema.Schema, path string, pro
 	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		switch property := s.Properties[key]; {
+		case len(*problems) >= mostProblems:
 		case property == nil:
 			*problems = append(*problems, fmt.Sprintf("unknown argument %q: %s", text.Clip(path+key, 80), diag.Suggest(key, s.PropertyOrder)))
 		case object[key] == nil, object[key] == "" && property.Enum != nil:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"abumi/internal/core/model"
 	"abumi/internal/domain/project"
 )
 
@@ -52,7 +53,6 @@ func (r rows) takeOver(ctx context.Context, p *project.Project, id string, from 
 // Touch counts a write as a heartbeat, records its files and extends the leases
 // to their elements, unless another holds one alone. The new leases are never exclusive.
 func Touch(ctx context.Context, p *project.Project, id string, files, elements []string) error {
-	var entered []string
 	return write(ctx, p, func(ctx context.Context, r rows) error {
 		s, err := r.get(ctx, id)
 		if err != nil {
@@ -61,17 +61,9 @@ func Touch(ctx context.Context, p *project.Project, id string, files, elements [
 		if err := s.renewable(p); err != nil {
 			return err
 		}
-		for _, e := range elements {
-			if slices.Contains(s.Leases, e) || slices.Contains(entered, e) {
-				continue
-			}
-			conflicts, err := r.contenders(ctx, []string{e}, s.Self())
-			if err != nil {
-				return err
-			}
-			if !AnyExclusive(conflicts) {
-				entered = append(entered, e)
-			}
+		entered, err := r.enterable(ctx, &s, elements)
+		if err != nil {
+			return err
 		}
 		s.HeartbeatAt = r.now
 		if err := r.addFiles(ctx, id, files); err != nil {
@@ -82,6 +74,18 @@ func Touch(ctx context.Context, p *project.Project, id string, files, elements [
 		}
 		return r.save(ctx, &s)
 	})
+}
+
+// enterable returns the elements that a session does not hold yet, and nobody else holds alone.
+func (r rows) enterable(ctx context.Context, s *Session, elements []string) ([]string, error) {
+	wanted := slices.DeleteFunc(slices.Clone(elements), func(e string) bool { return slices.Contains(s.Leases, e) })
+	if err := CheckLeases(len(s.Leases) + len(wanted)); err != nil {
+		return nil, err
+	}
+	conflicts, err := r.contenders(ctx, wanted, s.Self())
+	return slices.DeleteFunc(wanted, func(e string) bool {
+		return slices.ContainsFunc(conflicts, func(c Conflict) bool { return c.Exclusive && model.Overlap(c.Element, e) })
+	}), err
 }
 
 func (r rows) addFiles(ctx context.Context, id string, files []string) error {

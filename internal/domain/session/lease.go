@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
 )
 
@@ -60,6 +61,17 @@ func (c *Conflict) describe(holder []byte) {
 	for _, field := range []*string{&c.Agent, &c.Owner, &c.Branch, &c.Task} {
 		*field, rest, _ = strings.Cut(rest, "\x00")
 	}
+}
+
+// MaxLeases is the most elements that a session may hold.
+const MaxLeases = 5000
+
+// CheckLeases refuses more than [MaxLeases].
+func CheckLeases(n int) error {
+	if n > MaxLeases {
+		return fault.Invalid.Errorf("a session holds at most %d elements: lease one that has them inside it, or finish and start another", MaxLeases)
+	}
+	return nil
 }
 
 // gain adds the elements that the session does not yet hold, and returns them.

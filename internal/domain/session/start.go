@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -35,7 +36,7 @@ type Request struct {
 // Of any number of exclusive requests that overlap, exactly one is granted.
 func Start(ctx context.Context, p *project.Project, request Request) (Session, []Conflict, error) {
 	task, err := Clean("task", request.Task)
-	if err != nil {
+	if err := cmp.Or(err, CheckLeases(len(request.Elements))); err != nil {
 		return Session{}, nil, err
 	}
 	s := Session{

@@ -38,6 +38,9 @@ func Stay(ctx context.Context, p *project.Project, client string, files, element
 
 // stay picks the client's session, and counts the write if that holds all the elements. It reads nothing that is sealed.
 func (r rows) stay(ctx context.Context, client string, files, elements []string) (id string, stayed bool, err error) {
+	if err := CheckLeases(len(elements)); err != nil {
+		return "", false, err
+	}
 	ctx = store.Light(ctx)
 	type holding struct{ session, element string }
 	held, err := store.Collect(ctx, r.Store, func(scan store.Scan) (h holding, err error) {

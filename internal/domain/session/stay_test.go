@@ -1,9 +1,11 @@
 package session_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
+	"abumi/internal/base/fault"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/project/projecttest"
 	"abumi/internal/domain/session"
@@ -32,4 +34,22 @@ func TestStayCountsOnlyAWriteThatNeedsNoLease(t *testing.T) {
 			t.Errorf("the session wrote %q: %v", files, err)
 		}
 	})
+}
+
+func TestASessionIsRefusedMoreLeasesThanItMayHoldAndKeepsItsOwn(t *testing.T) {
+	f := projecttest.New(t, "")
+	many := make([]string, session.MaxLeases)
+	for i := range many {
+		many[i] = fmt.Sprint("e", i)
+	}
+	s, _ := start(t, f, on("a", false, "shop"))
+	_, _, startErr := session.Start(t.Context(), f.Open(), session.Request{Task: "all", Elements: append(many, "one")})
+	for _, err := range []error{startErr, session.Touch(t.Context(), f.Open(), s.ID, nil, many)} {
+		if fault.KindOf(err) != fault.Invalid {
+			t.Errorf("one lease too many gave %v", err)
+		}
+	}
+	if after, err := session.Get(t.Context(), f.Open(), s.ID); err != nil || len(after.Leases) != 1 {
+		t.Errorf("it holds %d leases: %v", len(after.Leases), err)
+	}
 }

@@ -135,6 +135,9 @@ func named(p *project.Project, refs, files []string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := session.CheckLeases(len(refs)); err != nil {
+		return nil, err
+	}
 	var ids []string
 	add := func(id string) {
 		if !slices.Contains(ids, id) {

@@ -81,6 +81,9 @@ func (s *server) mcp(handlerOf func(op.Profile) http.Handler) keyedRoute {
 			return err
 		}
 		defer leave()
+		if err := cmp.Or(op.CheckValues(body), checkBatch(body)); err != nil {
+			return err
+		}
 		// The calls of a batch run side by side, and one whose client has gone may end after this does.
 		note, first := request.Done, new(sync.Once)
 		request.Done = func(operation, id string, err error) { first.Do(func() { note(operation, id, err) }) }

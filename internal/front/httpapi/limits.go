@@ -1,6 +1,8 @@
 package httpapi
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -23,6 +25,7 @@ const (
 	mostInFlight = 4096
 	mostBodies   = 256 << 20 // bytes of all calls in flight
 	mostStreams  = 1000
+	mostBatched  = 100         // messages in one request of MCP, which counts as one call
 	transferTime = time.Minute // to send a body, or to take an answer
 	lookUpTime   = 10 * time.Second
 )
@@ -105,6 +108,14 @@ func readBody(x *exchange, from io.ReadCloser, limit int64) ([]byte, error) {
 		err = fault.Invalid.Errorf("read the body: %w", err)
 	}
 	return body, err
+}
+
+func checkBatch(body []byte) error {
+	var messages []json.RawMessage
+	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) && json.Unmarshal(body, &messages) == nil && len(messages) > mostBatched {
+		return fault.Invalid.Errorf("the batch has more than %d messages: send fewer at a time", mostBatched)
+	}
+	return nil
 }
 
 func readUntil(w http.ResponseWriter, deadline time.Time) {

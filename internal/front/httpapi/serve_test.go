@@ -222,3 +222,20 @@ func TestMetrics(t *testing.T) {
 		}
 	}
 }
+
+func TestTooManyValuesAreRefusedUnparsed(t *testing.T) {
+	f := projecttest.New(t, shop("shop"))
+	s := httpapitest.Start(t, f.Host, f.Root)
+	key := s.Key(op.Write, "ann")
+	values := `{"files": [` + strings.Repeat("0,", 300_000) + `0]}`
+	batch := "[" + strings.Repeat(`{"jsonrpc": "2.0", "method": "ping"},`, 100) + "{}]"
+	for _, c := range []struct{ path, body, want string }{
+		{"/api/v1/impact_of", values, "more than 200000 values"},
+		{"/mcp", values, "more than 200000 values"},
+		{"/mcp", batch, "more than 100 messages"},
+	} {
+		if got := s.Do(http.MethodPost, c.path, c.body, "X-API-Key", key); got.Status != http.StatusBadRequest || !strings.Contains(got.Body, c.want) {
+			t.Errorf("%s answered %d %.200s, want %q", c.path, got.Status, got.Body, c.want)
+		}
+	}
+}

@@ -1,8 +1,10 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -24,7 +26,7 @@ func ServeStdio(ctx context.Context, host *project.Host, dir string, profile op.
 	defer disconnect()
 	idle := time.NewTimer(lull)
 	defer prepare(ctx, host, dir, idle.C)()
-	err := New(profile, func() (*op.Call, error) {
+	err := localServer(profile, func() (*op.Call, error) {
 		idle.Reset(lull)
 		p, err := host.Open(dir)
 		return &op.Call{Project: p, Caller: op.Caller{Connection: connection}}, err
@@ -36,6 +38,23 @@ func ServeStdio(ctx context.Context, host *project.Host, dir string, profile op.
 		err = errors.Join(err, work.Release(ctx, p, connection))
 	}
 	return err
+}
+
+// localServer has the tools of a profile, for a client on this machine. begin sets up each call but for its caller's name.
+func localServer(profile op.Profile, begin func() (*op.Call, error)) *mcp.Server {
+	return newServer(profile, func(ctx context.Context, o op.Operation, request *mcp.CallToolRequest) (_ op.Answer, err error) {
+		defer func() {
+			if fault := recover(); fault != nil {
+				err = fmt.Errorf("%s met a fault in abumi: %v", o.Name, fault)
+			}
+		}()
+		call, err := begin()
+		if err != nil {
+			return op.Answer{}, err
+		}
+		call.Caller.Name = cmp.Or(clientName(request), "agent")
+		return o.Answer(ctx, call, request.Params.Arguments)
+	})
 }
 
 // lull is how long no call must have come before the server turns to its own work.

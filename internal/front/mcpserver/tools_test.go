@@ -17,7 +17,7 @@ import (
 func TestToolSnapshots(t *testing.T) {
 	var files []string
 	for _, o := range op.Offered(op.Full) {
-		data, err := op.Marshal(Tool(o), true)
+		data, err := op.Marshal(toolOf(o), true)
 		if err != nil {
 			t.Fatal(err)
 		}
