@@ -25,6 +25,6 @@ func Pace(ctx context.Context) {
 
 // percent is GOGC for a live heap of so many bytes.
 func percent(live uint64) int {
-	const mostGarbage = 128 << 20
-	return 100 * int(min(max(mostGarbage/max(live, 1), 1), 3))
+	const mostGarbage = 80 << 20
+	return int(min(max(100*mostGarbage/max(live, 1), 100), 300))
 }
