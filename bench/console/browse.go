@@ -2,6 +2,7 @@ package console
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	_ "embed" // the browser's script
 	"encoding/json"
@@ -12,12 +13,12 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"abumi/bench/corpus"
+	"abumi/bench/measure"
 	"abumi/bench/seed"
 )
 
 //go:embed pages.js
-var script string
+var script []byte
 
 // Page is a view of the console.
 type Page struct {
@@ -98,10 +99,13 @@ func (s Server) Browse(ctx context.Context, pages []Page, rounds int, shots stri
 	if err != nil {
 		return nil, err
 	}
-	out, err := corpus.Run(ctx, filepath.Join("acceptance", "console"), nil,
-		"node", "--input-type=module", "--eval", script, chromium, s.Link, string(list), strconv.Itoa(rounds), shots)
-	if err != nil {
-		return nil, err
+	var out bytes.Buffer
+	browser := measure.Case{
+		Argv: []string{"node", "--input-type=module", "-", chromium, s.Link, string(list), strconv.Itoa(rounds), shots},
+		Dir:  filepath.Join("acceptance", "console"), Stdin: script, Output: &out,
 	}
-	return visits, json.Unmarshal(out, &visits)
+	if _, err := browser.Once(ctx); err != nil {
+		return nil, fmt.Errorf("open the pages: %w", err)
+	}
+	return visits, json.Unmarshal(out.Bytes(), &visits)
 }

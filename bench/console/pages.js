@@ -2,7 +2,7 @@
 
 import { chromium } from "playwright-core";
 
-const [executablePath, link, list, rounds, folder] = process.argv.slice(1);
+const [executablePath, link, list, rounds, folder] = process.argv.slice(2);
 const pages = JSON.parse(list);
 
 /** Runs in the page, from before its first script. */
@@ -45,17 +45,20 @@ try {
   await load("/memory", ".row");
   await page.getByText("Counting…").waitFor({ state: "detached", timeout: 600_000 });
 
-  for (const [i, { name, path, wanted }] of pages.entries()) {
-    const [loads, moves] = [[], []];
-    while (loads.length < Number(rounds)) {
-      await load("/nowhere", "main h1"); // which reads nothing that the page could keep
-      await page.waitForTimeout(100);
-      moves.push(await page.evaluate(move, { path, wanted }));
-      loads.push(await load(path, wanted));
+  const [loads, moves] = [pages.map(() => []), pages.map(() => [])];
+  for (let round = 0; round < Number(rounds); round++) {
+    await load("/settings", "main h1");
+    for (const [i, { path, wanted }] of pages.entries()) {
+      await page.evaluate(move, { path: "/nowhere", wanted: "main .empty" }); // so that nothing of the last page is shown
+      await page.getByText("There is no such page").waitFor();
+      moves[i].push(await page.evaluate(move, { path, wanted }));
     }
-    await page.screenshot({ path: `${folder}/${name.replace(/\W+/g, "-")}.png` });
-    Object.assign(visits[i], { load: median(loads), move: median(moves) });
+    for (const [i, { name, path, wanted }] of pages.entries()) {
+      loads[i].push(await load(path, wanted));
+      if (round === 0) await page.screenshot({ path: `${folder}/${name.replace(/\W+/g, "-")}.png` });
+    }
   }
+  for (const [i, visit] of visits.entries()) Object.assign(visit, { load: median(loads[i]), move: median(moves[i]) });
   console.log(JSON.stringify(visits));
 } finally {
   await browser.close();

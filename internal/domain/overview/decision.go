@@ -41,10 +41,11 @@ func ReadDecision(p *project.Project, ref DecisionRef) (Decision, error) {
 	if err != nil {
 		return Decision{}, err
 	}
-	all, err := wholeLog(p, rec)
+	log, err := readLog(p, rec)
 	if err != nil {
 		return Decision{}, err
 	}
+	all := log.All
 	i := slices.IndexFunc(all, func(d *adr.Decision) bool { return d.ID == ref.ID && d.Path == ref.Path })
 	if i < 0 {
 		return Decision{}, fault.NotFound.Errorf("%q holds no decision %q: list_decisions gives their ids and paths", text.Clip(ref.Path, 200), text.Clip(ref.ID, 80))
@@ -55,19 +56,31 @@ func ReadDecision(p *project.Project, ref DecisionRef) (Decision, error) {
 		Supersedes: refs(found.Supersedes), SupersededBy: refs(found.SupersededBy), Amends: refs(found.Amends), AmendedBy: refs(found.AmendedBy),
 	}
 	for _, r := range rec.Rules {
-		if r.ADR == "" {
-			continue
-		}
-		if cited, err := rec.Decisions.Find(r.ADR); err == nil && cited.ID == ref.ID && cited.Path == ref.Path {
+		if cited, ok := log.Cited[r.ADR]; ok && cited == ref {
 			d.Rules = append(d.Rules, r.Name)
 		}
 	}
 	return d, nil
 }
 
-// wholeLog returns every decision, and reads them again only when one has changed.
-func wholeLog(p *project.Project, rec *record.Record) ([]*adr.Decision, error) {
-	return binding.FromLog(p, rec, "decision-log", func(log *adr.Log, _ *model.Model, _ []string) ([]*adr.Decision, error) { return log.All() })
+// wholeLog is every decision, and the one that each of the rules' references leads to.
+type wholeLog struct {
+	All   []*adr.Decision
+	Cited map[string]DecisionRef
+}
+
+// readLog reads the decisions again only when one has changed.
+func readLog(p *project.Project, rec *record.Record) (wholeLog, error) {
+	return binding.FromLog(p, rec, "decision-log", func(log *adr.Log, _ *model.Model, references []string) (wholeLog, error) {
+		all, err := log.All()
+		whole := wholeLog{all, map[string]DecisionRef{}}
+		for _, reference := range references {
+			if cited, err := log.Find(reference); err == nil {
+				whole.Cited[reference] = DecisionRef{cited.ID, cited.Path}
+			}
+		}
+		return whole, err
+	})
 }
 
 func refs(links []adr.Link) (refs []DecisionRef) {

@@ -74,8 +74,8 @@ func recordNames(p *project.Project) [][]Hit {
 	for _, e := range rec.Model.Elements() {
 		elements = append(elements, Hit{"element", e.ID, cmp.Or(e.Name, e.ID), e.ID})
 	}
-	all, _ := wholeLog(p, rec)
-	for _, d := range all {
+	log, _ := readLog(p, rec)
+	for _, d := range log.All {
 		decisions = append(decisions, Hit{"decision", d.Path, d.Title, d.ID})
 	}
 	for _, r := range rec.Rules {
