@@ -17,6 +17,7 @@ function watch() {
 
 /** Runs in the page, and goes to another as a link does. */
 async function move({ path, wanted }) {
+  document.querySelector("main .empty")?.classList.remove("empty"); // or it would pass for the next page's
   const start = performance.now();
   history.pushState(null, "", path);
   dispatchEvent(new PopStateEvent("popstate"));
@@ -48,6 +49,7 @@ try {
   const [loads, moves] = [pages.map(() => []), pages.map(() => [])];
   for (let round = 0; round < Number(rounds); round++) {
     await load("/settings", "main h1");
+    await page.waitForTimeout(2000); // a person looks before going on
     for (const [i, { path, wanted }] of pages.entries()) {
       await page.evaluate(move, { path: "/nowhere", wanted: "main .empty" }); // so that nothing of the last page is shown
       await page.getByText("There is no such page").waitFor();

@@ -1,7 +1,7 @@
 import { refresh } from "./lib/data.js";
 import { redraw, start } from "./lib/dom.js";
 import { followLinks } from "./lib/router.js";
-import { app } from "./shell/app.js";
+import { app, loadAhead } from "./shell/app.js";
 import { listenToKeys } from "./shell/keys.js";
 import { openPalette } from "./shell/palette.js";
 import { useLink } from "./shell/signin.js";
@@ -20,3 +20,4 @@ setInterval(() => {
   refresh("sessions");
   refresh("runs");
 }, 30_000);
+setTimeout(loadAhead, 1000); // once the first page has its data

@@ -78,6 +78,13 @@ function pageView(now, projectCount) {
   return views.get(entry.name)?.(now);
 }
 
+/** Fetches the code of the other pages, one by one, so that a first move to one waits only for its data. */
+export async function loadAhead() {
+  for (const entry of PAGES) {
+    if (connection.state === "live" && !views.has(entry.name)) await load(entry); // a browser never retries a module that failed
+  }
+}
+
 /** @param {import("../pages/index.js").Page} entry */
 async function load(entry) {
   views.set(entry.name, () => loaded({ loading: true }, () => undefined));
