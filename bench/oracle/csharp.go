@@ -48,11 +48,11 @@ func askRoslyn(ctx context.Context, in input) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "abumi-oracle")
+	scratch, leave, err := corpus.Workplace("")
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
+	defer leave()
 	home := filepath.Join(env, "lib", "dotnet")
 	dotnet, roslyn := filepath.Join(home, "dotnet"), filepath.Join(home, "sdk", "10.0.401", "Roslyn", "bincore")
 	compile := []string{dotnet, filepath.Join(roslyn, "csc.dll"), "-nologo", "-out:oracle.dll", "oracle.cs"}

@@ -60,11 +60,11 @@ func askCompiler(ctx context.Context, in input, files []string) (edges []scan.Ed
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "abumi-oracle")
+	scratch, leave, err := corpus.Workplace("")
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
+	defer leave()
 	list := filepath.Join(scratch, "files")
 	if err := os.WriteFile(list, []byte(strings.Join(files, "\n")), 0o600); err != nil {
 		return nil, err

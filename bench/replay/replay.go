@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -44,11 +43,11 @@ type tally struct {
 }
 
 func run(ctx context.Context, out io.Writer, repos []string, commits int, moreRules string) error {
-	scratch, err := os.MkdirTemp("", "abumi-replay")
+	scratch, leave, err := corpus.Workplace("")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
+	defer leave()
 	abumi, err := corpus.Build(ctx, "abumi/cmd/abumi", scratch)
 	if err != nil {
 		return err

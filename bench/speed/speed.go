@@ -50,11 +50,11 @@ func (s *suite) bind(cmd *cobra.Command, usual []subject, each func(ctx context.
 		if len(names) > 0 {
 			chosen = slices.DeleteFunc(subjects(), func(sub subject) bool { return !slices.Contains(names, sub.name) })
 		}
-		scratch, err := os.MkdirTemp("", "abumi-speed")
+		scratch, leave, err := corpus.Workplace("")
 		if err != nil {
 			return err
 		}
-		defer os.RemoveAll(scratch)
+		defer leave()
 		s.out = cmd.OutOrStdout()
 		if s.abumi, err = corpus.Build(cmd.Context(), "abumi/cmd/abumi", scratch); err != nil {
 			return err

@@ -87,11 +87,11 @@ func (s *suite) compare(ctx context.Context, sub subject) error {
 	if err != nil {
 		return err
 	}
-	work, err := os.MkdirTemp("", "abumi-verdicts")
+	work, leave, err := corpus.Workplace("")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(work)
+	defer leave()
 	random := rand.New(rand.NewPCG(s.seed, 0))
 	var counts [2]int // before and after
 	var differences []string
