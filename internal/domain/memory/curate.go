@@ -72,7 +72,8 @@ func Withdraw(ctx context.Context, p *project.Project, session string, by Actor)
 	}
 	var retired, restored []*row
 	err = s.db.Write(ctx, func(ctx context.Context) error {
-		written, err := s.rows(ctx, `m.session = $2 AND m.session <> '' ORDER BY m.created, m.id`, session)
+		// Adding 0 keeps SQLite from walking all memories by their index of time.
+		written, err := s.rows(ctx, `m.session = $2 AND m.session <> '' ORDER BY m.created + 0, m.id`, session)
 		if err != nil || len(written) == 0 {
 			return cmp.Or(err, fault.NotFound.Errorf("no memory was written by a session %s: `abumi session list` shows the ids", text.Quote(text.Clip(session, 80))))
 		}

@@ -23,10 +23,26 @@ type Cleaned struct {
 // Clean removes the worktrees of the runs that are over. What was in them stays on a branch, unless it is merged.
 func Clean(ctx context.Context, p *project.Project) (c Cleaned, err error) {
 	over, err := rows(ctx, p, `status IN ($2, $3, $4) ORDER BY started_at`, Done, Rejected, Cancelled)
+	var branches []string
+	if err == nil && len(over) > 0 && p.Git != nil {
+		branches, err = worktree.Of(p.Git).Branches(ctx)
+	}
 	for i := 0; i < len(over) && err == nil; i++ {
-		err = over[i].Tidy(ctx, p, &c)
+		// Most were tidied long ago, and git need not be asked about each.
+		if _, there := slices.BinarySearch(branches, over[i].Branch); there || p.Git == nil || over[i].hasWorktree(p.Host) {
+			err = over[i].Tidy(ctx, p, &c)
+		}
 	}
 	return c, err
+}
+
+func (s *State) hasWorktree(h *project.Host) bool {
+	has := func(step string) bool {
+		dir, _ := s.Place(h, step)
+		_, there := worktree.At(dir)
+		return there
+	}
+	return has("") || slices.ContainsFunc(s.Steps(), func(l Lane) bool { return has(l.ID) })
 }
 
 // Tidy is [Clean] for one run, which no agent works on any more.

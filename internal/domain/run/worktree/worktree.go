@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"abumi/internal/adapter/git"
 	"abumi/internal/base/fault"
@@ -157,6 +158,12 @@ func (g Git) Marked(files []string) []string {
 		data = append([]byte{'\n'}, data...)
 		return !bytes.Contains(data, []byte("\n<<<<<<< ")) && !bytes.Contains(data, []byte("\n>>>>>>> "))
 	})
+}
+
+// Branches returns the names of the repository's branches, in byte order.
+func (g Git) Branches(ctx context.Context) ([]string, error) {
+	names, err := g.git().Run(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
+	return slices.Sorted(strings.FieldsSeq(names)), err
 }
 
 // Retire removes the worktree at dir, after committing what is in it, and deletes its
