@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"abumi/internal/base/golden"
+	"abumi/internal/domain/checkpoint"
 	"abumi/internal/domain/project/projecttest"
 )
 
@@ -26,6 +27,9 @@ func TestMain(m *testing.M) {
 		panic(fmt.Sprintf("build abumi: %v\n%s", err, out))
 	}
 	os.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	for _, name := range checkpoint.AgentMarks() { // an agent may be running the tests
+		os.Unsetenv(name)
+	}
 	m.Run()
 }
 

@@ -23,6 +23,7 @@ import (
 	"abumi/bench/secrets"
 	"abumi/bench/speed"
 	"abumi/bench/verdicts"
+	"abumi/internal/domain/checkpoint"
 )
 
 func suites() []*cobra.Command {
@@ -47,6 +48,9 @@ func suites() []*cobra.Command {
 }
 
 func main() {
+	for _, name := range checkpoint.AgentMarks() { // the suites act as a person, whoever starts them
+		os.Unsetenv(name)
+	}
 	root := &cobra.Command{Use: "bench", Short: "Measure abumi beside its peers and against oracles", SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.AddCommand(suites()...)

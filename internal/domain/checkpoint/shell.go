@@ -5,6 +5,16 @@ import "abumi/internal/adapter/client/roster"
 // AgentVariable marks, by a convention that several clients follow, a command that an agent runs.
 const AgentVariable = "AI_AGENT"
 
+// AgentMarks lists the variables by which an agent's shell is known. What plays a person's part
+// on scratch data, as the demo does, leaves them out of the commands that it starts.
+func AgentMarks() []string {
+	marks := []string{AgentVariable}
+	for _, c := range roster.All() {
+		marks = append(marks, c.Variable)
+	}
+	return marks
+}
+
 // AgentAround returns the agent in whose shell this process runs, or "" if it is in none. What
 // such a process prints goes to that agent's model. Where one agent has started another,
 // either may be the reader, so it is [AnyAgent].

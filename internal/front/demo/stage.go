@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"abumi/internal/domain/checkpoint"
 )
 
 //go:embed shop.txtar
@@ -67,10 +69,14 @@ func (s *stage) put(name, content string) {
 }
 
 // command starts a program in the repository, with a store of its own and none of the user's settings for abumi or git.
+// It runs as a person's, even if an agent started the demo.
 func (s *stage) command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = s.root
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(v string) bool { return strings.HasPrefix(v, "ABUMI_") || strings.HasPrefix(v, "GIT_") })
+	for _, name := range checkpoint.AgentMarks() {
+		cmd.Env = append(cmd.Env, name+"=")
+	}
 	for name, value := range s.env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
