@@ -25,9 +25,14 @@ func (c Caller) may(s Spec) error {
 	case c.Key != nil && !c.Key.Scope.Includes(s.Scope) && (c.Name == "" || !s.Scope.Persons()):
 		return fault.Denied.Errorf("%s needs %s scope, and the key has %s: ask the server's admin for one that has it", s.Name, s.Scope, c.Key.Scope)
 	case s.Scope.Persons() && !c.Person && c.Shell != "":
-		return fault.Denied.Errorf("%s is a person's alone, and this is an agent's shell: ask the user to do it in a terminal of their own", s.Name)
+		return NotInAgentsShell(s.Name)
 	case s.Scope.Persons() && !c.Person:
 		return personsAlone(s.Name)
 	}
 	return nil
+}
+
+// NotInAgentsShell is the refusal of what only a person may do, when an agent's command asks for it.
+func NotInAgentsShell(what string) error {
+	return fault.Denied.Errorf("%s is a person's alone, and this is an agent's shell: ask the user to do it in a terminal of their own", what)
 }

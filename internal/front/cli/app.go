@@ -12,6 +12,8 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
 	"abumi/internal/base/fault"
 	"abumi/internal/core/policy"
 	"abumi/internal/domain/checkpoint"
@@ -99,6 +101,14 @@ func (a *App) Call() (*op.Call, error) {
 	agent := checkpoint.AgentAtWork(a.Host.Getenv, isTerminal(a.Stdin))
 	caller := op.Caller{Name: agent, Person: agent == "", Shell: checkpoint.AgentAround(a.Host.Getenv)}
 	return &op.Call{Host: a.Host, Project: p, Caller: caller}, err
+}
+
+// personsOnly refuses an agent's shell for a command that is no operation, and so passes no other check.
+func (a *App) personsOnly(cmd *cobra.Command, _ []string) error {
+	if checkpoint.AgentAtWork(a.Host.Getenv, isTerminal(a.Stdin)) != "" {
+		return op.NotInAgentsShell("`" + cmd.CommandPath() + "`")
+	}
+	return nil
 }
 
 // screen takes what a command prints by no operation through the output checkpoint, if an agent runs it.

@@ -124,6 +124,7 @@ func restoreCommand(app *App) *cobra.Command {
 		Long: "Restore FILE, or with - standard input, into the store in ABUMI_DATABASE_URL, or else into this machine's.\n" +
 			"It is all or nothing, and the store keeps its own key. Stop whatever uses the store first.",
 		Example: "  abumi restore abumi.backup\n  ABUMI_DATABASE_URL=postgres://abumi@db/abumi abumi restore abumi.backup --key-file laptop.key",
+		PreRunE: app.personsOnly,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			app.Host.Admin = true

@@ -86,6 +86,7 @@ func storePruneCommand(app *App) *cobra.Command {
 		Short:   "Set how long ended sessions, alerts and runs are kept, and drop the older ones",
 		Long:    "The flags are remembered in the store, which then prunes itself. Memory never expires, and nor does a run with work that is not merged.",
 		Example: "  abumi store prune --keep-sessions 90d --keep-alerts 400d\n  abumi store prune --keep-alerts forever",
+		PreRunE: app.personsOnly,
 		Args:    cobra.NoArgs,
 	}
 	changes := upkeep.Retention{}
@@ -132,6 +133,7 @@ func rotateKeyCommand(app *App) *cobra.Command {
 		Long: "A key file is replaced with a new one. For a key in ABUMI_ENCRYPTION_KEY, give the new one in ABUMI_NEW_ENCRYPTION_KEY.\n" +
 			"Whatever has the store open goes on working. If this is interrupted, run it again.",
 		Example: "  abumi store rotate-key\n  ABUMI_NEW_ENCRYPTION_KEY=$(cat new.key) abumi store rotate-key",
+		PreRunE: app.personsOnly,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options, err := app.existingOptions()
