@@ -56,6 +56,23 @@ func TestRefusesANewerSchemaAndADamagedFile(t *testing.T) {
 	}
 }
 
+func TestExamineFindsDamageThatOpeningDoesNot(t *testing.T) {
+	home := t.TempDir()
+	s, err := Open(t.Context(), Options{Home: home})
+	must(t, err)
+	must(t, s.Examine(t.Context()))
+	at, err := s.number(t.Context(), `SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = 'alerts'`)
+	must(t, err)
+	must(t, s.Close())
+	data, err := os.ReadFile(s.Where())
+	must(t, err)
+	copy(data[at:], "no page of a table")
+	must(t, os.WriteFile(s.Where(), data, 0o600))
+	if err := open(t, Options{Home: home}).Examine(t.Context()); err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAProcessInAHurryGivesUpOnAnotherWriter(t *testing.T) {
 	home := t.TempDir()
 	hurried := open(t, Options{Home: home, Hurry: time.Millisecond})

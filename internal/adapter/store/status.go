@@ -1,6 +1,11 @@
 package store
 
-import "context"
+import (
+	"context"
+	"slices"
+
+	"abumi/internal/base/fault"
+)
 
 // Status describes a store.
 type Status struct {
@@ -28,6 +33,21 @@ func (s *Store) Status(ctx context.Context) (Status, error) {
 	}
 	status.Bytes, err = s.engine.size(ctx)
 	return status, err
+}
+
+// Examine reports what opening does not show: a store that cannot be written, or a damaged page in its file.
+func (s *Store) Examine(ctx context.Context) error {
+	if dialect, _ := s.Address(); dialect == SQLite {
+		verdict, err := Collect(ctx, s, Column[string], `SELECT quick_check FROM pragma_quick_check LIMIT 1`)
+		if err != nil {
+			return err
+		}
+		if !slices.Equal(verdict, []string{"ok"}) {
+			return fault.Unavailable.Errorf("store %s: %s", s.where, damagedRemedy)
+		}
+	}
+	_, err := s.Exec(ctx, `UPDATE keyring SET wrapped = wrapped`)
+	return err
 }
 
 func (s *Store) number(ctx context.Context, query string) (n int64, err error) {

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +19,7 @@ import (
 	"abumi/internal/adapter/client"
 	"abumi/internal/adapter/client/probe"
 	"abumi/internal/adapter/client/roster"
+	"abumi/internal/base/cachefile"
 	"abumi/internal/base/diag"
 	"abumi/internal/base/text"
 	"abumi/internal/base/version"
@@ -96,7 +98,7 @@ func (x *examination) record() Check {
 	r, err := x.project.Record()
 	if mistakes, is := errors.AsType[diag.List](err); is {
 		detail := fmt.Sprintf("%s; the first is %s: %s", text.Count(len(mistakes), "mistake"), mistakes[0].Place, mistakes[0].Message)
-		return failed(name, detail, "run `abumi check` and mend what it lists; until then no write is judged by the rules")
+		return failed(name, detail, "run `abumi check` and mend what it lists; until then the guard goes by the last commit's rules, if it has sound ones")
 	}
 	if err != nil {
 		return failed(name, err.Error(), "make .abumi readable")
@@ -108,11 +110,21 @@ func (x *examination) record() Check {
 }
 
 func (x *examination) store(ctx context.Context) Check {
-	if _, err := x.project.Host.Store(ctx); err != nil {
-		return failed("store", err.Error(), "see that ABUMI_HOME can be written, and that the key is the one that the store was made with")
+	const name = "store"
+	db, err := x.project.Host.Store(ctx)
+	if err == nil {
+		err = db.Examine(ctx)
+	}
+	if err != nil {
+		return failed(name, err.Error(), "do as that says; until then the rules are checked, but nothing is kept on this machine")
+	}
+	trial := filepath.Join(x.project.CacheDir(), "doctor")
+	defer os.Remove(trial)
+	if err := cachefile.Write(trial, []byte(name)); err != nil {
+		return failed(name, "the guard cannot keep its notes: "+err.Error(), "see that the disk has room, and delete cache/ in abumi's home or make it writable")
 	}
 	home, _ := x.project.Home() // the store is in it
-	return ok("store", home)
+	return ok(name, home)
 }
 
 func (x *examination) server(ctx context.Context) Check {
