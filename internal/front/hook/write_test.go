@@ -27,6 +27,18 @@ func TestJudgesOnlyWhatAWriteAdds(t *testing.T) {
 	says(t, a.stop())
 }
 
+func TestASlipInARecordWithNoSoundCommitLeavesItProtected(t *testing.T) {
+	for _, file := range []string{".abumi/rules.yaml", ".abumi/model.yaml"} {
+		a := newAgent(t, "")
+		a.Write("-- " + file + " --\nslip: [\n")
+		a.Git("commit", "--quiet", "--all", "--message", "Slip")
+		says(t, a.write(".abumi/config.yaml", "guard: off\n"), "deny: ", "part of the record", "notice: abumi: the guard checks no rule", file+":1")
+		if answer := a.write("api/handlers/new.go", bad); strings.Contains(answer, "deny: ") || strings.Contains(answer, "could not") {
+			t.Error(answer)
+		}
+	}
+}
+
 func TestBlockLevel(t *testing.T) {
 	a := newAgent(t, "")
 	a.Write("-- .abumi/rules.yaml --\nrules:\n  one-way: {severity: high, acyclic: {within: shop}}\n")
