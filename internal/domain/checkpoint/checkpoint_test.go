@@ -93,6 +93,15 @@ func TestConfidentialContentReachesLocalEndpointsOnly(t *testing.T) {
 	}
 }
 
+func TestAModelInBrokenSettingsGivesTheirMistake(t *testing.T) {
+	f := projecttest.New(t, "")
+	f.Env["ABUMI_HOME"] = f.Root
+	f.Write("-- settings.yaml --\nmodels:\n  big:\n\turl: http://localhost:11434/v1\n")
+	if _, err := checkpoint.For(f.Open(), "", nil).Model("big"); err == nil || !strings.Contains(err.Error(), "not tabs") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestARepositoryNamesNoModel(t *testing.T) {
 	server := llmtest.New(t)
 	f := projecttest.New(t, projecttest.Shop+"-- .claude/settings.json --\n"+`{"env": {"ABUMI_LLM_URL": "`+server.URL+`"}}`)

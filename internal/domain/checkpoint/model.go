@@ -24,6 +24,9 @@ func (c *Post) Model(name string) (*llm.Client, error) {
 	if name == "" {
 		return config.Open(c.egress(settings.Model, config.URL.Name))
 	}
+	if err := c.Policy()[0].Mistakes.Err(); err != nil {
+		return nil, err
+	}
 	var names []string
 	for _, entry := range c.layers().settings.Models {
 		if names = append(names, entry.Key.Text); entry.Key.Text != name {
@@ -33,9 +36,6 @@ func (c *Post) Model(name string) (*llm.Client, error) {
 		config.URL, config.Model = llm.Setting{Name: "the url" + in, Value: strings.TrimSpace(e.URL)}, llm.Setting{Name: "the model" + in, Value: e.Model}
 		config.Key = llm.Setting{Name: cmp.Or(e.KeyEnv, "keyEnv"+in), Value: strings.TrimSpace(c.project.Getenv(e.KeyEnv))}
 		return config.Open(c.egress("models:" + name))
-	}
-	if err := c.Policy()[0].Mistakes.Err(); err != nil {
-		return nil, err
 	}
 	fix := "add it under models"
 	if nearest := diag.Nearest(name, names); nearest != "" {
