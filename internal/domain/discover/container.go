@@ -20,6 +20,8 @@ type box struct {
 	depth   int    // 0 for a container
 	role    string // the tag of a container that is no part of the product
 	inside  []*box
+
+	ecosystem string // of most of a container's files
 }
 
 // containers divides the code among modules, programs and what accompanies them.

@@ -191,3 +191,35 @@ func TestAFailedInitLeavesNothing(t *testing.T) {
 		t.Errorf("left %v", left)
 	}
 }
+
+func TestAServerThatEmbedsItsWebAppIsTwoApps(t *testing.T) {
+	_, p := open(t, `-- go.mod --
+module example.com/push
+-- app.go --
+package main
+import _ "example.com/push/ui"
+func main() {}
+-- model/model.go --
+package model
+-- ui/serve.go --
+package ui
+import (
+	_ "example.com/push/model"
+	_ "github.com/gin-gonic/gin"
+)
+-- ui/package.json --
+{"name": "ui"}
+-- ui/index.html --
+-- ui/src/index.tsx --
+import "react"
+-- ui/src/page.tsx --
+import "react"
+`)
+	var got []string
+	for _, c := range initTrue(t, p).ByID("push").Children {
+		got = append(got, fmt.Sprint(c.Key, c.Tags, c.Technology))
+	}
+	if want := []string{"app[app]Go", "ui[app]TypeScript, React"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

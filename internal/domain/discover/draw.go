@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"abumi/internal/core/graph"
 	"abumi/internal/core/model"
 	"abumi/internal/core/relation"
 	"abumi/internal/core/scan"
@@ -44,7 +45,10 @@ func (s *survey) draw(folderName string) (*drawing, error) {
 	d := &drawing{system: system, containers: containers, relations: relation.Of(m, s.graph)}
 	frameworks := newFrameworks()
 	for _, c := range containers {
-		s.label(c, d.relations, frameworks)
+		c.ecosystem = ecosystemOf(c.folders[0].all())
+	}
+	for _, c := range containers {
+		s.label(c, d, frameworks)
 	}
 	declareUses(m, d.relations)
 	d.services = services(containers, d.relations)
@@ -80,15 +84,17 @@ func (s *survey) mainName(main *box, system string) string {
 	return "lib"
 }
 
-// label gives a container its name, technology and tag. A program that others import is a library all the same.
-func (s *survey) label(c *box, relations *relation.Map, frameworks *catalogue) {
+// label gives a container its name, technology and tag. A program that others in its language import is
+// a library all the same. A stray file in another, such as one that embeds a web app in a server, says nothing.
+func (s *survey) label(c *box, d *drawing, frameworks *catalogue) {
 	f := c.folders[0]
 	if m := f.manifest(); m != nil && m.Language.Name != "go" && m.Name != c.Key && f != s.root {
 		c.Name = m.Name
 	}
-	c.Technology = technology(f.all(), frameworks)
-	imported := slices.ContainsFunc(relations.Entering(c.Element), func(r *relation.Relation) bool {
-		return slices.ContainsFunc(r.Imports, func(edge *scan.Edge) bool { return f != s.root || isProduct(edge.File) })
+	c.Technology = technology(slices.DeleteFunc(slices.Clone(f.all()), func(file *graph.File) bool { return file.Language.Ecosystem() != c.ecosystem }), frameworks)
+	imported := slices.ContainsFunc(d.relations.Entering(c.Element), func(r *relation.Relation) bool {
+		foreign := slices.ContainsFunc(d.containers, func(from *box) bool { return from.ecosystem != c.ecosystem && model.Overlap(from.ID, r.From.ID) })
+		return !foreign && slices.ContainsFunc(r.Imports, func(edge *scan.Edge) bool { return f != s.root || isProduct(edge.File) })
 	})
 	switch {
 	case c.role != "":

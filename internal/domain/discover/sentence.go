@@ -34,7 +34,7 @@ var patterns = sync.OnceValue(func() *markup {
 		emphasis: regexp.MustCompile(`(^|[\s(])[*_]{1,3}([^*_\s][^*]*?)[*_]{1,3}($|[\s.,:;)])`),
 		lead:     regexp.MustCompile(`^(?:Package [\w/.-]+|Command [\w.-]+|This (?:package|crate|module|library|directory|folder|project|repository|repo)) (?:is |-+ )?`),
 		boilerplate: regexp.MustCompile(`(?i)copyright|©|\blicen[sc]ed (?:under|to)|spdx-|all rights reserved|do not edit|auto-?generated|(?:^|^code |(?:was|is) )generated (?:by|with|using|from)|bootstrapped with|built using docusaurus|` +
-			`this template|add your description|https?://|^(?:todo|fixme|note|warning|important|see|please|usage|install|run|to|if|for|you|we|visit|read|check|first|thanks?|the following|table of|npm|pip|yarn|pnpm|eslint|deprecated)\b`),
+			`this template|seasoned astronaut|add your description|https?://|^(?:todo|fixme|note|warning|important|see|please|usage|install|run|to|if|for|you|we|visit|read|check|first|thanks?|the following|table of|npm|pip|yarn|pnpm|eslint|deprecated)\b`),
 		end: regexp.MustCompile(`[.!](?:\s|$)|。`),
 	}
 })

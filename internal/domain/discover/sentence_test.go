@@ -18,6 +18,7 @@ func TestSentence(t *testing.T) {
 		"This module provides codecs for:\n\n- hex":                                     "Provides codecs",
 		"Copyright 2020 Acme. All rights reserved.":                                     "",
 		"This project was bootstrapped with [Create React App](a).":                     "",
+		"> 🧑\u200d🚀 **Seasoned astronaut?** Delete this file.":                          "",
 		"# Name\n\n## Install\n\nGet it from the shop.":                                 "",
 		"# Name\n\n## Overview\n\nSends mail.":                                          "Sends mail",
 		"```sh\nmake all\n```\n\n- a list item\n  that goes on":                         "",
