@@ -49,7 +49,7 @@ func (im *Imported) Merge(into *model.Model) []change.Operation {
 
 func placeOf(pattern string) string { return strings.TrimSuffix(pattern, "/**") }
 
-// counterpart returns the element with the same id, or name among its siblings, or code, or nil.
+// counterpart returns the element with the same id, or name among its siblings, or code, or parts, or nil.
 // Where each model describes the inside of just one system, those two are one.
 func (m *merger) counterpart(e *model.Element) *model.Element {
 	if id, ok := m.ids[e.ID]; ok {
@@ -69,6 +69,9 @@ func (m *merger) counterpart(e *model.Element) *model.Element {
 	for _, pattern := range e.Code {
 		candidates = append(candidates, m.byCode[placeOf(pattern)])
 	}
+	if holder := m.holderOfParts(e); slices.Contains(siblings, holder) {
+		candidates = append(candidates, holder)
+	}
 	if e == soleSystem(m.from) {
 		candidates = append(candidates, soleSystem(m.into))
 	}
@@ -78,6 +81,22 @@ func (m *merger) counterpart(e *model.Element) *model.Element {
 		}
 	}
 	return nil
+}
+
+// holderOfParts returns the one element whose parts have the code of an imported element's parts, or nil.
+func (m *merger) holderOfParts(e *model.Element) (holder *model.Element) {
+	for _, part := range e.Children {
+		for _, pattern := range part.Code {
+			switch known := m.byCode[placeOf(pattern)]; {
+			case known == nil:
+			case holder != nil && holder != known.Parent:
+				return nil
+			default:
+				holder = known.Parent
+			}
+		}
+	}
+	return holder
 }
 
 // soleSystem returns the one element at the top that has parts, or nil.

@@ -68,6 +68,29 @@ workspace {
 	}
 }
 
+func TestAMergeKnowsAContainerByItsParts(t *testing.T) {
+	im, err := importArchive(txtar.Parse([]byte(`-- workspace.dsl --
+workspace {
+  model {
+    shop = softwareSystem "shop" {
+      web = container "Web App" {
+        api = component "api"
+        mail = component "mail"
+      }
+    }
+  }
+}
+-- src/api/a.py --
+`)), asIs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := merged(t, im, "elements:\n  shop:\n    elements:\n      app:\n        code: src\n        elements:\n          api: {code: src/api}\n")
+	if want := []string{"Change the element shop.app", "Add the element shop.app.mail"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestEveryImportMergesOnce(t *testing.T) {
 	for name, archive := range archives(t) {
 		if im, err := importArchive(archive, asIs); err == nil {
