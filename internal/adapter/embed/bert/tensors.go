@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"abumi/internal/adapter/embed/huge"
 )
 
 // Limits that no sentence model comes near, so that a damaged file cannot claim all memory.
@@ -24,7 +26,8 @@ type tensors struct {
 		Shape   []int    `json:"shape"`
 		Offsets [2]int64 `json:"data_offsets"`
 	}
-	err error
+	spare []byte // room for the next tensors
+	err   error
 }
 
 func openTensors(file io.ReaderAt) *tensors {
@@ -46,7 +49,13 @@ func (t *tensors) bytes(at int64, size int) []byte {
 	if t.err != nil {
 		return nil
 	}
-	data := make([]byte, size)
+	if size > len(t.spare) {
+		const block = 8 << 20
+		t.spare = huge.Slice[byte](max(size, block))
+	}
+	const cacheLine = 64
+	data := t.spare[:size:size]
+	t.spare = t.spare[min(roundUp(size, cacheLine), len(t.spare)):]
 	if n, err := t.file.ReadAt(data, at); n < size {
 		t.err = fmt.Errorf("read the weights: %w", err)
 	}

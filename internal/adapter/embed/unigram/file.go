@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+
+	"abumi/internal/adapter/embed/huge"
 )
 
 // The fields of a model file, which is a protocol buffer, that encoding needs.
@@ -22,7 +24,7 @@ var errDamaged = errors.New("not a SentencePiece model")
 // Parse returns the tokenizer in the content of a .model file, which it keeps.
 func Parse(file []byte) (*Tokenizer, error) {
 	const bytesPerPiece = 20 // about
-	t := &Tokenizer{file: file, pieces: make([]piece, 0, len(file)/bytesPerPiece)}
+	t := &Tokenizer{file: file, pieces: huge.Slice[piece](len(file) / bytesPerPiece)[:0]}
 	ok := t.eachField(0, len(file), func(number uint64, start, end int) bool {
 		switch number {
 		case modelPiece:

@@ -8,6 +8,8 @@ import (
 	"math/bits"
 	"slices"
 	"unicode/utf8"
+
+	"abumi/internal/adapter/embed/huge"
 )
 
 // Unknown is the id of characters that no piece covers.
@@ -39,7 +41,7 @@ func (t *Tokenizer) text(id int32) []byte { return t.file[t.pieces[id].start:t.p
 // far more time and memory. No two pieces are alike, so each takes the first gap.
 func (t *Tokenizer) index() {
 	t.seed = maphash.MakeSeed()
-	t.table = make([]int32, 2<<bits.Len(uint(len(t.pieces))))
+	t.table = huge.Slice[int32](2 << bits.Len(uint(len(t.pieces))))
 	mask := len(t.table) - 1
 	for id := range int32(len(t.pieces)) {
 		if text := t.text(id); len(text) > 0 {
