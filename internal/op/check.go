@@ -140,9 +140,7 @@ func check(ctx context.Context, call *Call, in CheckInput) (Findings, error) {
 	case in.NoNewWaivers:
 		return Findings{}, fault.Invalid.Errorf("no waiver is new without something to compare with: give a base, or check what is staged")
 	}
-	if p.HasRecord() {
-		go p.Tree.Files() //nolint:errcheck // another core lists the files while the record is read; the check meets any error
-	}
+	p.ListAhead()
 	rec, err := p.RequireRecord()
 	if err != nil {
 		return Findings{}, err

@@ -1,11 +1,13 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"abumi/internal/base/fault"
 )
@@ -61,22 +63,26 @@ func (r *Repo) versions(ctx context.Context, dir string, untracked bool, sides .
 	}
 	prefix := strings.TrimPrefix(filepath.ToSlash(inside)+"/", "./")
 	pathspec := ":(top,literal)" + prefix
-	versions := Versions{}
+	var (
+		listing  sync.WaitGroup
+		listed   []string
+		unlisted error
+	)
 	if untracked {
-		listed, err := Runner{Repo: r}.List(ctx, "ls-files", "-z", "--others", "--exclude-standard", "--", pathspec)
-		if err != nil {
-			return nil, err
-		}
-		for _, path := range listed {
-			if !strings.HasSuffix(path, "/") {
-				versions[strings.TrimPrefix(path, prefix)] = nil
-			}
-		}
+		listing.Go(func() {
+			listed, unlisted = Runner{Repo: r}.List(ctx, "ls-files", "-z", "--others", "--exclude-standard", "--", pathspec)
+		})
 	}
 	args := append([]string{"diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--ignore-submodules"}, sides...)
 	changes, err := rawChanges(r.Run(ctx, append(args, "--", pathspec)...))
-	if err != nil {
-		return nil, err
+	if listing.Wait(); unlisted != nil || err != nil {
+		return nil, cmp.Or(unlisted, err)
+	}
+	versions := Versions{}
+	for _, path := range listed {
+		if !strings.HasSuffix(path, "/") {
+			versions[strings.TrimPrefix(path, prefix)] = nil
+		}
 	}
 	var paths, blobs []string
 	for _, c := range changes {

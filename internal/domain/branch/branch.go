@@ -26,6 +26,7 @@ func Since(ctx context.Context, p *project.Project, ref string, options conforma
 	if p.Git == nil {
 		return nil, outsideGit(p)
 	}
+	p.ListAhead()
 	tip, shared, err := p.Git.ForkPoint(ctx, ref)
 	if err != nil {
 		return nil, err
@@ -87,6 +88,7 @@ func Staged(ctx context.Context, p *project.Project, options conformance.Options
 	if p.Git == nil {
 		return nil, outsideGit(p)
 	}
+	p.ListAhead()
 	atIndex, err := p.Git.AtIndex(ctx, p.Root)
 	if err != nil {
 		return nil, err
@@ -112,6 +114,7 @@ func Uncommitted(ctx context.Context, p *project.Project, options conformance.Op
 	if err != nil {
 		return nil, err
 	}
+	p.ListAhead()
 	atHead, err := p.Git.AtCommit(ctx, p.Root, "HEAD")
 	if err != nil {
 		return nil, err

@@ -48,6 +48,7 @@ type Dependent struct {
 
 // Of returns all that the change would touch. A store that cannot be reached costs it only the sessions.
 func Of(ctx context.Context, p *project.Project, request Request) (Report, error) {
+	p.ListAhead()
 	rec, err := p.Record()
 	if err != nil {
 		return Report{}, err

@@ -88,6 +88,14 @@ func (p *Project) Config() (record.Config, error) {
 // Scanner returns the scanner of the project's own code.
 func (p *Project) Scanner() *graph.Scanner { return p.scanner() }
 
+// ListAhead has another core list the files, for work that will need them all once it has read
+// the record or heard from git. That work meets any error.
+func (p *Project) ListAhead() {
+	if p.HasRecord() {
+		go p.Tree.Files() //nolint:errcheck // see above
+	}
+}
+
 // Graph returns the whole import graph.
 func (p *Project) Graph(ctx context.Context) (*graph.Graph, error) {
 	return p.graph.get(func() (*graph.Graph, error) { return p.Scanner().All(ctx) })
