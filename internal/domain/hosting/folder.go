@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -20,8 +21,9 @@ type folder struct {
 	id     string
 	afresh *rate.Limiter
 
-	mu   sync.Mutex
-	last *project.Project
+	mu       sync.Mutex
+	last     *project.Project
+	readings atomic.Int64 // how many have begun
 
 	code codeWatch
 }
@@ -45,7 +47,7 @@ func (s *Shelf) ServeFolder(ctx context.Context, dir string) error {
 		return err
 	}
 	p.Serving = &project.Serving{ID: id}
-	s.folder = &folder{id: id, last: p, afresh: rate.NewLimiter(5, 200)}
+	s.folder = &folder{id: id, last: p, afresh: rate.NewLimiter(200, 200)}
 	return nil
 }
 
@@ -62,11 +64,15 @@ func IDOf(ctx context.Context, p *project.Project) (string, error) {
 	return s.ID, err
 }
 
-// open reads the folder afresh for each call. Only in a lasting crowd do calls share one reading, for a fifth of a second.
+// open gives each call a reading of the folder that began after the call came.
+// In a crowd, calls wait a few milliseconds for the next reading, and share it.
 func (f *folder) open() *project.Project {
+	before := f.readings.Load()
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.afresh.Allow() {
+	if f.readings.Load() == before {
+		time.Sleep(f.afresh.Reserve().Delay())
+		f.readings.Add(1)
 		f.last = f.last.Reopen()
 		f.last.Share()
 	}

@@ -77,6 +77,20 @@ func TestTheWorkingFolderIsFollowed(t *testing.T) {
 	}
 }
 
+func TestACrowdedFolderIsNeverReadStale(t *testing.T) {
+	t.Parallel()
+	f := projecttest.New(t, shop("shop"))
+	s := httpapitest.Start(t, f.Host, f.Root)
+	key := s.Key(op.Read, "ann")
+	for i := range 300 {
+		name := fmt.Sprint("part", i, "x")
+		f.Write("-- .abumi/model/more.yaml --\nelements: {" + name + ": {}}\n")
+		if body := s.Post(key, "list_elements", "").Body; !strings.Contains(body, name) {
+			t.Fatalf("call %d does not see the write before it: %s", i, body)
+		}
+	}
+}
+
 func TestAnEditToTheWorkingFoldersCodeIsAnnounced(t *testing.T) {
 	t.Parallel()
 	f := projecttest.New(t, shop("shop")+"-- store/extra.go --\npackage store\n")
