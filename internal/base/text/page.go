@@ -59,6 +59,14 @@ func Strings[T fmt.Stringer](items []T) []string {
 	return lines
 }
 
+// Few keeps the first n lines, and adds one that counts the rest by their noun.
+func Few(lines []string, n int, noun string) []string {
+	if len(lines) <= n {
+		return lines
+	}
+	return append(lines[:n:n], "and "+Count(len(lines)-n, "more "+noun))
+}
+
 // Some lists the first n items and counts the rest.
 func Some(items []string, n int) string {
 	if len(items) > n {

@@ -115,13 +115,8 @@ func constraints(p *project.Project, rec *record.Record, elements []*model.Eleme
 	if err != nil {
 		return nil, err
 	}
-	head := func(lines []string, noun string) []string {
-		if len(lines) > mostConstraints {
-			return append(lines[:mostConstraints], "and "+text.Count(len(lines)-mostConstraints, "more "+noun))
-		}
-		return lines
-	}
-	return slices.Concat(head(text.Strings(binding.Rules(rec, elements)), "rule"), head(text.Strings(decisions), "decision")), nil
+	rules := text.Strings(binding.Rules(rec, elements))
+	return slices.Concat(text.Few(rules, mostConstraints, "rule"), text.Few(text.Strings(decisions), mostConstraints, "decision")), nil
 }
 
 // Markdown words the plan.

@@ -91,7 +91,7 @@ func start(ctx context.Context, p *project.Project, d Declaration) (Started, err
 	if s.Gate != session.Deny {
 		_ = memory.Served(ctx, p, s.ID, briefing.MemoryIDs()) // it only moves their rank, and the agent must hear of its leases
 	}
-	reasons := few(text.Strings(conflicts), "lease")
+	reasons := text.Few(text.Strings(conflicts), mostReasons, "lease")
 	if s.Gate != session.Deny {
 		reasons = append(reasons, cautions...)
 	}
@@ -174,14 +174,7 @@ func cautions(p *project.Project, rec *record.Record, elements []string, exclusi
 			grave = append(grave, fmt.Sprintf("the %s rule %s applies", r.Severity, r.Name))
 		}
 	}
-	return few(grave, "error-level rule")
-}
-
-func few(reasons []string, noun string) []string {
-	if len(reasons) <= mostReasons {
-		return reasons
-	}
-	return append(reasons[:mostReasons], "and "+text.Count(len(reasons)-mostReasons, "more "+noun))
+	return text.Few(grave, mostReasons, "error-level rule")
 }
 
 // Markdown words the verdict, and the briefing unless the work may not start.
