@@ -126,11 +126,11 @@ func (at *site) record() (map[string]string, error) {
 		files[rule.File] += fmt.Sprintf("  rule-%d:\n    adr: ADR-%d\n    forbid: {from: %s, to: %s}\n", i, i+1, from, to)
 	}
 	for i := 1; i <= at.count(decisions); i++ {
-		body := fmt.Sprintf("This is about `%s`.", at.note(i).File)
+		paragraphs := []string{fmt.Sprintf("This is about `%s`.", at.note(i).File)}
 		for n := range 15 {
-			body += "\n\n" + at.note(i*31+n).Text
+			paragraphs = append(paragraphs, at.note(i*31+n).Text)
 		}
-		path, text := seed.Decision(i, at.note(i).Opening(), body)
+		path, text := seed.Decision(i, at.note(i).Opening(), strings.Join(paragraphs, "\n\n"))
 		files[path] = text
 	}
 	return files, nil
