@@ -3,8 +3,10 @@ package store
 import (
 	"context"
 	"slices"
+	"time"
 
 	"abumi/internal/base/fault"
+	"abumi/internal/base/parallel"
 )
 
 // Scrub rewrites the database, so that what was deleted is in none of its files, even
@@ -28,9 +30,15 @@ func (s sqliteFile) scrub(ctx context.Context, _ []string) error {
 	if _, err := s.Exec(ctx, "VACUUM"); err != nil {
 		return err
 	}
-	var busy, pages, moved int
-	if err := s.writer.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &moved); err != nil || busy == 0 {
-		return s.failed(err)
+	// A checkpoint waits for readers, but not for another checkpoint, which a journal of this size sets off.
+	for deadline := time.Now().Add(5 * time.Second); ; {
+		var busy, pages, moved int
+		if err := s.writer.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &moved); err != nil || busy == 0 {
+			return s.failed(err)
+		}
+		if time.Now().After(deadline) || !parallel.Pause(ctx, 20*time.Millisecond) {
+			break
+		}
 	}
 	return fault.Unavailable.Errorf("store %s: another process is reading the journal, which is emptied when the last one ends", s.where)
 }
