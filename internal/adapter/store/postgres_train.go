@@ -106,7 +106,8 @@ func (c *carriage) commit(ctx context.Context) error {
 		}
 	}
 	if err == nil {
-		if err = c.postgresTx.commit(ctx); err == nil {
+		// Once it is behind a savepoint of its own, this Write too can no longer be given up.
+		if err = c.postgresTx.commit(c.sparing(ctx)); err == nil {
 			return c.arrive(nil)
 		}
 	}
