@@ -96,9 +96,15 @@ func OutsideCipher(o Options) (cipher.AEAD, error) {
 	return newCipher(user.trace())
 }
 
-// OutsideCiphers returns the [OutsideCipher] of each key that the store has been under, if it ever changed.
+// OutsideCiphers returns the [OutsideCipher] of each key that the store may have been under,
+// also if it was rotated after this process opened it.
 func (s *Store) OutsideCiphers() (ciphers []cipher.AEAD) {
-	for _, trace := range s.keys.Load().traces() {
+	keys := s.keys.Load()
+	traces := keys.traces()
+	for _, user := range append(s.options.storeKeys(), keys.user) {
+		traces = append(traces, user.trace())
+	}
+	for _, trace := range traces {
 		if c, err := newCipher(trace); err == nil {
 			ciphers = append(ciphers, c)
 		}

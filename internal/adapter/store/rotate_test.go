@@ -59,3 +59,36 @@ func TestABackupFromBeforeARotationWasNoticedRestoresWhole(t *testing.T) {
 		t.Error("the backup's key opens what the restored store seals under its own")
 	}
 }
+
+func TestAProcessThatOutlastsRotationsNeverGoesBackToARetiredKey(t *testing.T) {
+	o := empty(t, SQLite)
+	running := open(t, o)
+	rotated := func() *Store {
+		_, err := Rotate(t.Context(), o)
+		must(t, err)
+		return open(t, o)
+	}
+	retired, latest := rotated(), rotated()
+	for _, writer := range []*Store{latest, retired} {
+		_, err := running.UnsealBytes(writer.SealBytes(nil))
+		must(t, err)
+	}
+	if _, ok := retired.keys.Load().open(running.SealBytes(nil)); ok {
+		t.Error("reading an older row made it seal under that row's key")
+	}
+}
+
+func TestWhatWaitsOutsideOpensForAProcessThatHasNotNoticedARotation(t *testing.T) {
+	o := empty(t, SQLite)
+	running := open(t, o)
+	before, err := OutsideCipher(o)
+	must(t, err)
+	_, err = Rotate(t.Context(), o)
+	must(t, err)
+	for _, c := range running.OutsideCiphers() {
+		if _, err := c.Open(nil, nil, before.Seal(nil, nil, nil, nil), nil); err == nil {
+			return
+		}
+	}
+	t.Error("no cipher opens what was sealed under the earlier key")
+}

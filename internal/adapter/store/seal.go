@@ -29,7 +29,9 @@ func (s *Store) UnsealBytes(sealed []byte) ([]byte, error) {
 	for _, user := range s.options.storeKeys() {
 		if later, err := keys.under(user); err == nil {
 			if data, ok := later.open(sealed); ok {
-				s.keys.CompareAndSwap(keys, later)
+				if !s.options.setAside(user) { // or an older row would bring a retired key back
+					s.keys.CompareAndSwap(keys, later)
+				}
 				return data, nil
 			}
 		}

@@ -113,6 +113,9 @@ func (o Options) storeKeys() (keys []userKey) {
 	return append(keys, o.keysInFiles()...)
 }
 
+// setAside reports whether a key was read from a file that a rotation left beside the key file.
+func (o Options) setAside(key userKey) bool { return strings.HasPrefix(key.source, o.keyFile()+".") }
+
 // keysInFiles returns the key file's key, and those that rotations left beside it.
 func (o Options) keysInFiles() (keys []userKey) {
 	entries, _ := os.ReadDir(o.Home)
