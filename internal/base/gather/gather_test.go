@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"errors"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -34,6 +35,34 @@ func TestOnlyWritesThatFollowCloselyWait(t *testing.T) {
 		}
 		if want := []string{"a", "bc", "d", "e"}; !slices.Equal(got, want) {
 			t.Errorf("passed on %q, want %q", got, want)
+		}
+	})
+}
+
+// fullOnce is a disk that is full at the first write.
+type fullOnce struct {
+	pipe
+	failed bool
+}
+
+func (f *fullOnce) Write(data []byte) (int, error) {
+	if !f.failed {
+		f.failed = true
+		return 0, errors.New("no space left")
+	}
+	return f.pipe.Write(data)
+}
+
+func TestAFailedWriteCostsNoLaterOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		out := &fullOnce{pipe: make(pipe, 1)}
+		w := NewWriter(out, time.Second)
+		if _, err := w.Write([]byte("lost")); err == nil {
+			t.Error("the failure was not told")
+		}
+		time.Sleep(time.Minute)
+		if _, err := w.Write([]byte("kept")); err != nil || <-out.pipe != "kept" {
+			t.Errorf("the next write was not passed on: %v", err)
 		}
 	})
 }
