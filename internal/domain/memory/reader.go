@@ -33,7 +33,7 @@ func (v *reader) read(ctx context.Context, r *row) Memory {
 		return m
 	}
 	var found marks
-	if v.p.Hosted() { // its files never change
+	if v.p.Hosted() && v.p.Serving.Commit != "" { // its files never change
 		found = answer(ctx, v, func() (marks, error) { return v.mark(ctx, r), nil }, "marks", v.p.Serving.Commit, r.ID, string(r.Kind), r.Anchor.At.String())
 	} else {
 		found = v.mark(ctx, r)

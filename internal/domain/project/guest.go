@@ -22,7 +22,7 @@ type Serving struct {
 	// These are set for a hosted project, and not for the working folder that a server was started in.
 	Remote   *git.Remote
 	Branch   string         // the one that is followed
-	Commit   string         // whose files it has; empty if it has the record alone
+	Commit   string         // whose files it has; empty if it has the record alone, and in a run's worktree
 	Identity store.Identity // fixed when it was added, so that no commit can lay claim to another project's data
 }
 

@@ -12,7 +12,10 @@ import (
 func (p *Project) In(worktree *git.Repo) *Project {
 	root := filepath.Join(worktree.Root, p.Root[len(p.Git.Root):])
 	there := newProject(p.Host, root, root, worktree)
-	there.Serving = p.Serving
+	if p.Serving != nil {
+		there.Serving = new(*p.Serving)
+		there.Serving.Commit = "" // agents change its files
+	}
 	return there
 }
 

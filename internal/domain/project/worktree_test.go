@@ -26,3 +26,12 @@ func TestForgetLetsGoOfOneWorktreeAlone(t *testing.T) {
 		t.Errorf("closed: its own %v, the host's %v", own.closed, shared.closed)
 	}
 }
+
+func TestAnotherWorktreeOfAHostedProjectIsAtNoFixedCommit(t *testing.T) {
+	f := projecttest.New(t, projecttest.Shop)
+	p, _ := openAt(t, f, f.Root)
+	p.Serving = &project.Serving{ID: "p_shop", Commit: "4c2e"}
+	if there := p.In(p.Git).Serving; there.ID != "p_shop" || there.Commit != "" || p.Serving.Commit != "4c2e" {
+		t.Errorf("the worktree is served as %+v, and the project as %+v", there, p.Serving)
+	}
+}
