@@ -44,7 +44,7 @@ func List(ctx context.Context, p *project.Project, f Filter) (Listed, error) {
 	}
 	var rows []*row
 	limit := cmp.Or(f.Limit, 50)
-	err = s.each(ctx, min(limit+1, pageSize), Filter{Kind: kind, Session: f.Session, All: f.All}, func(r *row) bool {
+	err = s.each(ctx, min(limit, pageSize-1)+1, Filter{Kind: kind, Session: f.Session, All: f.All}, func(r *row) bool {
 		if r.State != Erased && (f.Element == "" || nearnessOf(r.Elements, []string{f.Element}) >= onInner) {
 			rows = append(rows, r)
 		}

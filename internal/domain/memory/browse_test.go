@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -52,4 +53,9 @@ func TestReadingsOfAllMemoriesCrossPagesInOrder(t *testing.T) {
 			t.Errorf("the map has %d edges, or none from fact 9 to fact 4", len(edges))
 		}
 	})
+}
+
+func TestAListTakesTheLargestLimit(t *testing.T) {
+	f := newShop(t)
+	f.wantTitles(must(memory.List(t.Context(), f.Open(), memory.Filter{Limit: math.MaxInt})).Memories)
 }

@@ -35,7 +35,7 @@ func gather[R row | Memory, T any](ctx context.Context, s shelf, pick func(*R) (
 		workers.Go(func() error {
 			for _, m := range page {
 				r := new(R)
-				if err := s.unseal(m.sealed, r); err != nil {
+				if err := s.db.Unseal(m.sealed, r); err != nil {
 					return err
 				}
 				m.sealed = nil

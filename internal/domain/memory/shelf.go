@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
@@ -58,16 +56,7 @@ func (s shelf) scanRow(scan store.Scan) (*row, error) {
 		return nil, err
 	}
 	r := new(row)
-	return r, s.unseal(sealed, r)
-}
-
-// unseal is twice as fast as the store's own, which counts where all memories are read.
-func (s shelf) unseal(sealed []byte, value any) error {
-	data, err := s.db.UnsealBytes(sealed)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, value)
+	return r, s.db.Unseal(sealed, r)
 }
 
 // pageSize is how many memories are read or written at a time.
