@@ -73,7 +73,7 @@ func (c *shift) work(ctx context.Context) (end stretch, err error) {
 	case ctx.Err() != nil:
 		end.Failure, end.Kind, err = context.Cause(ctx).Error(), fault.Unavailable, nil
 	case err != nil && !isWaiting(err):
-		end.Failure, end.Kind, err = err.Error(), fault.KindOf(err), nil
+		end.Failure, end.Kind, err = c.post.Kept(err.Error()), fault.KindOf(err), nil // it may quote the agent's log
 	}
 	return end, err
 }

@@ -174,7 +174,7 @@ func TestAFailureNamesTheWayOut(t *testing.T) {
 	r := newRig(t, "", codingAgent, "")
 	turn, _ := r.impersonate("", []move{{Run: "touch a"}, {Dies: true}})
 	outcome, err := agent.Work(t.Context(), turn)
-	if err == nil || !strings.Contains(err.Error(), "please log in") || len(outcome.Files.Patches) != 1 {
+	if err == nil || !strings.Contains(err.Error(), "please log in") || strings.Contains(err.Error(), token) || len(outcome.Files.Patches) != 1 {
 		t.Errorf("got %+v, %v", outcome, err)
 	}
 

@@ -85,7 +85,7 @@ func (a *impostor) prompt(ctx context.Context) args {
 	for _, m := range moves {
 		switch {
 		case m.Dies:
-			fmt.Fprintln(os.Stderr, "please log in")
+			fmt.Fprintln(os.Stderr, "please log in, not with", token)
 			os.Exit(1)
 		case m.Awaits:
 			<-a.steered
