@@ -12,7 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"abumi/internal/base/golden"
-	"abumi/internal/domain/checkpoint"
+	"abumi/internal/domain/oversight/checkpoint"
 	"abumi/internal/domain/project/projecttest"
 )
 

@@ -4,9 +4,9 @@ import (
 	"testing"
 	"time"
 
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/knowledge/memory"
+	"abumi/internal/domain/loop/session"
 	"abumi/internal/domain/project/projecttest"
-	"abumi/internal/domain/session"
 )
 
 func TestAClockThatJumpsKeepsMemoryAndStrandsNoLease(t *testing.T) {

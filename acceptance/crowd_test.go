@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"abumi/internal/domain/alert"
+	"abumi/internal/domain/harness/alert"
 	"abumi/internal/domain/project/projecttest"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/knowledge/memory"
 	"abumi/internal/domain/project/projecttest"
 )
 

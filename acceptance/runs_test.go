@@ -18,9 +18,9 @@ import (
 	"testing"
 
 	"abumi/internal/adapter/llm/llmtest"
-	"abumi/internal/domain/agent/agenttest"
 	"abumi/internal/domain/project/projecttest"
-	"abumi/internal/domain/run"
+	"abumi/internal/domain/teamwork/agent/agenttest"
+	"abumi/internal/domain/teamwork/run"
 )
 
 const crewFile = `

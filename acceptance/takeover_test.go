@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"abumi/internal/adapter/store/storetest"
-	"abumi/internal/domain/run"
+	"abumi/internal/domain/teamwork/run"
 )
 
 // replica starts a server with a home of its own, and returns its process and its address.

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"abumi/internal/domain/loop/traces"
 	"abumi/internal/domain/project/projecttest"
-	"abumi/internal/domain/traces"
 	"abumi/internal/front/httpapi/httpapitest"
 	"abumi/internal/op"
 )

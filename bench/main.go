@@ -23,7 +23,7 @@ import (
 	"abumi/bench/secrets"
 	"abumi/bench/speed"
 	"abumi/bench/verdicts"
-	"abumi/internal/domain/checkpoint"
+	"abumi/internal/domain/oversight/checkpoint"
 )
 
 func suites() []*cobra.Command {

@@ -17,7 +17,7 @@ import (
 	"abumi/internal/base/golden"
 	"abumi/internal/core/record"
 	"abumi/internal/core/team"
-	"abumi/internal/domain/settings"
+	"abumi/internal/domain/oversight/settings"
 )
 
 const repository = "../.."

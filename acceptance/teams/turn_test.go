@@ -15,8 +15,8 @@ import (
 	"abumi/acceptance/scripted"
 	"abumi/internal/adapter/acp"
 	"abumi/internal/core/team"
-	"abumi/internal/domain/agent"
 	"abumi/internal/domain/project/projecttest"
+	"abumi/internal/domain/teamwork/agent"
 )
 
 const (

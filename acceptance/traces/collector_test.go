@@ -20,8 +20,8 @@ import (
 
 	"abumi/acceptance/scripted"
 	"abumi/internal/adapter/trace/tracetest"
+	"abumi/internal/domain/loop/traces"
 	"abumi/internal/domain/project/projecttest"
-	"abumi/internal/domain/traces"
 )
 
 // The collector decodes what it is sent, and encodes it again for the test.

@@ -20,10 +20,10 @@ import (
 	"abumi/internal/adapter/llm/llmtest"
 	"abumi/internal/adapter/trace"
 	"abumi/internal/adapter/trace/tracetest"
-	"abumi/internal/domain/checkpoint"
+	"abumi/internal/domain/loop/traces"
+	"abumi/internal/domain/oversight/checkpoint"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/project/projecttest"
-	"abumi/internal/domain/traces"
 )
 
 func TestSpansAreThoseOfLangfusesOwnSDK(t *testing.T) {

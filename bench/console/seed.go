@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"abumi/bench/seed"
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/knowledge/memory"
+	"abumi/internal/domain/loop/work"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/work"
 )
 
 const (

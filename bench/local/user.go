@@ -16,8 +16,8 @@ import (
 	"abumi/bench/corpus"
 	"abumi/bench/seed"
 	"abumi/internal/base/text"
+	"abumi/internal/domain/oversight/question"
 	"abumi/internal/domain/project/projecttest"
-	"abumi/internal/domain/question"
 )
 
 // user is a person at the command line, who agrees to whatever lets a run go on.

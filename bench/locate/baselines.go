@@ -10,7 +10,7 @@ import (
 
 	"abumi/internal/adapter/git"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/search"
+	"abumi/internal/domain/project/search"
 )
 
 // method answers a task with folders, best first.

@@ -1,4 +1,4 @@
-"""Fits the weights of internal/domain/locate/code to the files that `bench locate --signs` wrote.
+"""Fits the weights of internal/domain/loop/locate/code to the files that `bench locate --signs` wrote.
 
     python fit.py SIGNS...
 

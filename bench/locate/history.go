@@ -13,7 +13,7 @@ import (
 	"abumi/bench/corpus"
 	"abumi/internal/adapter/git"
 	"abumi/internal/core/graph"
-	"abumi/internal/domain/locate/code"
+	"abumi/internal/domain/loop/locate/code"
 )
 
 // question is a commit's subject, and the source that the commit changed.

@@ -18,7 +18,7 @@ import (
 	"abumi/bench/corpus"
 	"abumi/internal/base/glob"
 	"abumi/internal/core/model"
-	"abumi/internal/domain/locate"
+	"abumi/internal/domain/loop/locate"
 	"abumi/internal/domain/project"
 )
 

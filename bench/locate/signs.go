@@ -10,7 +10,7 @@ import (
 	"path"
 	"slices"
 
-	"abumi/internal/domain/locate/code"
+	"abumi/internal/domain/loop/locate/code"
 	"abumi/internal/domain/project"
 )
 

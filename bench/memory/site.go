@@ -10,7 +10,7 @@ import (
 
 	"abumi/bench/corpus"
 	"abumi/bench/seed"
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/knowledge/memory"
 	"abumi/internal/domain/project"
 )
 

@@ -14,10 +14,10 @@ import (
 	"abumi/bench/seed"
 	"abumi/internal/adapter/llm/llmtest"
 	teamfile "abumi/internal/core/team"
-	"abumi/internal/domain/alert"
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/harness/alert"
+	"abumi/internal/domain/knowledge/memory"
+	"abumi/internal/domain/loop/work"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/work"
 )
 
 // site is the project of one size. Its store is seeded once, and each run starts from a copy.

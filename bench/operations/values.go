@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"abumi/internal/adapter/store"
-	"abumi/internal/domain/alert"
+	"abumi/internal/domain/harness/alert"
+	"abumi/internal/domain/loop/session"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/session"
 	"abumi/internal/op"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"abumi/bench/agent"
 	"abumi/internal/adapter/trace"
-	"abumi/internal/domain/traces"
+	"abumi/internal/domain/loop/traces"
 )
 
 const modelDelay, toolDelay = 700 * time.Millisecond, 1100 * time.Millisecond

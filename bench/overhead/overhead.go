@@ -15,8 +15,8 @@ import (
 	"abumi/bench/corpus"
 	"abumi/bench/measure"
 	"abumi/internal/core/policy"
+	"abumi/internal/domain/oversight/settings"
 	"abumi/internal/domain/project/projecttest"
-	"abumi/internal/domain/settings"
 )
 
 const somePolicy = `confidential: {paths: [secrets/**]}

@@ -16,7 +16,7 @@ import (
 	"abumi/internal/base/text"
 	"abumi/internal/base/vector"
 	"abumi/internal/base/wholefile"
-	"abumi/internal/domain/search"
+	"abumi/internal/domain/project/search"
 )
 
 // others is how many real notes a paraphrase hides among.

@@ -8,7 +8,7 @@ import (
 	"io"
 	"slices"
 
-	"abumi/internal/domain/search"
+	"abumi/internal/domain/project/search"
 )
 
 // half sorts a report into the half that the ranker's weights were chosen on (0) or the other (1).

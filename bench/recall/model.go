@@ -10,7 +10,7 @@ import (
 
 	"abumi/internal/adapter/embed"
 	"abumi/internal/base/vector"
-	"abumi/internal/domain/search"
+	"abumi/internal/domain/project/search"
 )
 
 // checkReference compares the model's vectors with those of another implementation.

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"abumi/internal/base/text"
-	"abumi/internal/domain/search"
+	"abumi/internal/domain/project/search"
 )
 
 type pair struct {

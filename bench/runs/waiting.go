@@ -23,7 +23,7 @@ import (
 	"abumi/internal/core/team"
 	"abumi/internal/domain/project"
 	"abumi/internal/domain/project/projecttest"
-	"abumi/internal/domain/run"
+	"abumi/internal/domain/teamwork/run"
 )
 
 // weighWaits has one real server take runs of the feature team up to a question, and gives the most memory that it ever held.

@@ -11,10 +11,10 @@ import (
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/vector"
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/knowledge/memory"
+	"abumi/internal/domain/loop/session"
+	"abumi/internal/domain/loop/work"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/session"
-	"abumi/internal/domain/work"
 	"abumi/internal/op"
 )
 

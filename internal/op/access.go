@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"abumi/internal/base/text"
-	"abumi/internal/domain/access"
-	"abumi/internal/domain/hosting"
+	"abumi/internal/domain/server/access"
+	"abumi/internal/domain/server/hosting"
 )
 
 func accessOperations() []Operation {

@@ -3,7 +3,7 @@ package op
 import (
 	"context"
 
-	"abumi/internal/domain/alert"
+	"abumi/internal/domain/harness/alert"
 )
 
 func alertOperations() []Operation {

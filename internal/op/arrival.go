@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"abumi/internal/adapter/trace"
-	"abumi/internal/domain/traces"
+	"abumi/internal/domain/loop/traces"
 )
 
 // arrival follows a request through a front end, so that the time around its operation is traced too.

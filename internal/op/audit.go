@@ -11,9 +11,9 @@ import (
 
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
-	"abumi/internal/domain/access"
-	auditlog "abumi/internal/domain/audit"
-	"abumi/internal/domain/hosting"
+	"abumi/internal/domain/server/access"
+	auditlog "abumi/internal/domain/server/audit"
+	"abumi/internal/domain/server/hosting"
 )
 
 // ListAudit shows the audit log.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"os/user"
 
-	"abumi/internal/domain/access"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/server/access"
 )
 
 // Call is who asks for an operation, and where.

@@ -3,7 +3,7 @@ package op
 import (
 	"context"
 
-	"abumi/internal/domain/change"
+	"abumi/internal/domain/architecture/change"
 )
 
 func changeOperations() []Operation {

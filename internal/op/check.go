@@ -9,8 +9,8 @@ import (
 	"abumi/internal/core/conformance"
 	"abumi/internal/core/conformance/report"
 	"abumi/internal/core/tree"
-	"abumi/internal/domain/branch"
-	"abumi/internal/domain/checkpoint"
+	"abumi/internal/domain/architecture/branch"
+	"abumi/internal/domain/oversight/checkpoint"
 	"abumi/internal/domain/project"
 )
 

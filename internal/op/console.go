@@ -3,12 +3,12 @@ package op
 import (
 	"context"
 
-	"abumi/internal/domain/alert"
-	"abumi/internal/domain/memory"
-	"abumi/internal/domain/overview"
+	"abumi/internal/domain/harness/alert"
+	"abumi/internal/domain/knowledge/memory"
+	"abumi/internal/domain/loop/session"
+	"abumi/internal/domain/loop/work"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/session"
-	"abumi/internal/domain/work"
+	"abumi/internal/domain/status/overview"
 )
 
 // FindInput is what to search for.

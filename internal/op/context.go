@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"abumi/internal/base/fault"
-	"abumi/internal/domain/brief"
-	"abumi/internal/domain/locate"
-	"abumi/internal/domain/memory"
-	"abumi/internal/domain/plan"
-	"abumi/internal/domain/session"
+	"abumi/internal/domain/knowledge/memory"
+	"abumi/internal/domain/loop/brief"
+	"abumi/internal/domain/loop/locate"
+	"abumi/internal/domain/loop/plan"
+	"abumi/internal/domain/loop/session"
 )
 
 func contextOperations() []Operation {

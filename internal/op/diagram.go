@@ -3,7 +3,7 @@ package op
 import (
 	"context"
 
-	"abumi/internal/domain/diagram"
+	"abumi/internal/domain/architecture/diagram"
 )
 
 func diagramOperations() []Operation {

@@ -3,7 +3,7 @@ package op
 import (
 	"context"
 
-	"abumi/internal/domain/drift"
+	"abumi/internal/domain/architecture/drift"
 )
 
 // GetDrift sets the record against the code.

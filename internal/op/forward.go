@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"abumi/internal/domain/alert"
-	"abumi/internal/domain/brief"
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/harness/alert"
+	"abumi/internal/domain/knowledge/memory"
+	"abumi/internal/domain/loop/brief"
+	"abumi/internal/domain/loop/work"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/work"
 )
 
 // forward hands a shared operation to the team server, if there is one. What depends on the

@@ -3,7 +3,7 @@ package op
 import (
 	"context"
 
-	"abumi/internal/domain/hosting"
+	"abumi/internal/domain/server/hosting"
 )
 
 func hostingOperations() []Operation {

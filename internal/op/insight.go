@@ -3,7 +3,7 @@ package op
 import (
 	"context"
 
-	"abumi/internal/domain/impact"
+	"abumi/internal/domain/loop/impact"
 )
 
 func insightOperations() []Operation {

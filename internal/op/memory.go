@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"abumi/internal/base/fault"
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/knowledge/memory"
+	"abumi/internal/domain/loop/session"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/session"
 )
 
 func memoryOperations() []Operation {

@@ -3,7 +3,7 @@ package op
 import (
 	"context"
 
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/knowledge/memory"
 )
 
 // ListMemories lists memories by date.

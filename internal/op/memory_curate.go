@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/knowledge/memory"
+	"abumi/internal/domain/loop/session"
+	"abumi/internal/domain/loop/traces"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/session"
-	"abumi/internal/domain/traces"
 )
 
 // SupportMemory adds to a memory's grounds.

@@ -7,7 +7,7 @@ import (
 
 	"abumi/internal/adapter/trace"
 	"abumi/internal/base/fault"
-	"abumi/internal/domain/traces"
+	"abumi/internal/domain/loop/traces"
 )
 
 // observe records the operation as a span: inside the work that calls it, or else in the trace of its session.

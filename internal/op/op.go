@@ -14,7 +14,7 @@ import (
 
 	"abumi/internal/base/jsonshape"
 
-	"abumi/internal/domain/access"
+	"abumi/internal/domain/server/access"
 )
 
 // Scope is the access that an operation needs.

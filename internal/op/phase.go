@@ -6,7 +6,7 @@ import (
 
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
-	"abumi/internal/domain/phase"
+	"abumi/internal/domain/loop/phase"
 )
 
 // PhaseInput says whose phase is meant.

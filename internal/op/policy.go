@@ -3,8 +3,8 @@ package op
 import (
 	"context"
 
-	"abumi/internal/domain/checkpoint"
-	"abumi/internal/domain/question"
+	"abumi/internal/domain/oversight/checkpoint"
+	"abumi/internal/domain/oversight/question"
 )
 
 const explainPolicyName = "explain_policy"

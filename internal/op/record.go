@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"abumi/internal/core/record"
-	"abumi/internal/domain/listing"
+	"abumi/internal/domain/architecture/listing"
 )
 
 func recordOperations() []Operation {

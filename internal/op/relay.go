@@ -4,13 +4,13 @@ import (
 	"context"
 	"strings"
 
-	"abumi/internal/domain/alert"
-	"abumi/internal/domain/change"
-	"abumi/internal/domain/guard"
-	"abumi/internal/domain/impact"
-	"abumi/internal/domain/memory"
-	"abumi/internal/domain/upload"
-	"abumi/internal/domain/work"
+	"abumi/internal/domain/architecture/change"
+	"abumi/internal/domain/harness/alert"
+	"abumi/internal/domain/harness/guard"
+	"abumi/internal/domain/knowledge/memory"
+	"abumi/internal/domain/loop/impact"
+	"abumi/internal/domain/loop/work"
+	"abumi/internal/domain/server/upload"
 )
 
 // relayOperations are the shared halves of work whose other half needs the caller's code.

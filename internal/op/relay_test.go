@@ -19,10 +19,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"abumi/internal/base/fault"
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/knowledge/memory"
+	"abumi/internal/domain/knowledge/vault"
 	"abumi/internal/domain/project/projecttest"
-	"abumi/internal/domain/upload"
-	"abumi/internal/domain/vault"
+	"abumi/internal/domain/server/upload"
 	"abumi/internal/front/httpapi/httpapitest"
 	"abumi/internal/op"
 )

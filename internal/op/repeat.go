@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 
 	"abumi/internal/adapter/store"
-	"abumi/internal/domain/receipt"
+	"abumi/internal/domain/project/receipt"
 )
 
 // Repeats says how an operation that writes comes to have one effect when its call is sent again.

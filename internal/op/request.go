@@ -12,9 +12,9 @@ import (
 	"abumi/internal/adapter/wire"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
-	"abumi/internal/domain/access"
-	"abumi/internal/domain/hosting"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/server/access"
+	"abumi/internal/domain/server/hosting"
 )
 
 // ServerOptions is what the command line tells the front end that serves the catalogue over HTTP.

@@ -6,9 +6,9 @@ import (
 
 	"abumi/internal/base/fault"
 	"abumi/internal/core/team"
-	"abumi/internal/domain/question"
-	"abumi/internal/domain/run"
-	"abumi/internal/domain/run/conduct"
+	"abumi/internal/domain/oversight/question"
+	"abumi/internal/domain/teamwork/run"
+	"abumi/internal/domain/teamwork/run/conduct"
 )
 
 func runOperations() []Operation {

@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"abumi/internal/core/policy"
-	"abumi/internal/domain/change"
-	"abumi/internal/domain/checkpoint"
-	"abumi/internal/domain/guard"
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/architecture/change"
+	"abumi/internal/domain/harness/guard"
+	"abumi/internal/domain/knowledge/memory"
+	"abumi/internal/domain/loop/work"
+	"abumi/internal/domain/oversight/checkpoint"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/upload"
-	"abumi/internal/domain/work"
+	"abumi/internal/domain/server/upload"
 )
 
 // screen takes the input and the result through policy: input, tool and save on the way in, and

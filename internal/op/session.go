@@ -3,7 +3,7 @@ package op
 import (
 	"context"
 
-	"abumi/internal/domain/work"
+	"abumi/internal/domain/loop/work"
 )
 
 func sessionOperations() []Operation {

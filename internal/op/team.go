@@ -9,7 +9,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"abumi/internal/core/team"
-	"abumi/internal/domain/teams"
+	"abumi/internal/domain/teamwork/teams"
 )
 
 func teamOperations() []Operation {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"abumi/internal/base/fault"
-	"abumi/internal/domain/traces"
+	"abumi/internal/domain/loop/traces"
 )
 
 func traceOperations() []Operation {

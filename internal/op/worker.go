@@ -4,9 +4,9 @@ import (
 	"context"
 	"encoding/json"
 
-	"abumi/internal/domain/agent"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/run/conduct"
+	"abumi/internal/domain/teamwork/agent"
+	"abumi/internal/domain/teamwork/run/conduct"
 )
 
 // WorkOnRuns carries out the team runs of a server's projects, until ctx ends.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"abumi/internal/domain/loop/traces"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/traces"
 	"abumi/internal/front/hook"
 )
 

@@ -11,7 +11,7 @@ import (
 	"abumi/internal/adapter/embed"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/vector"
-	"abumi/internal/domain/search"
+	"abumi/internal/domain/project/search"
 )
 
 // sentenceModel is the one embedder of a process, so that its weights are loaded once.

@@ -89,10 +89,13 @@ func (p *Project) Config() (record.Config, error) {
 func (p *Project) Scanner() *graph.Scanner { return p.scanner() }
 
 // ListAhead has another core list the files, for work that will need them all once it has read
-// the record or heard from git. That work meets any error.
+// the record or heard from git. That work meets any error or panic.
 func (p *Project) ListAhead() {
 	if p.HasRecord() {
-		go p.Tree.Files() //nolint:errcheck // see above
+		go func() {
+			defer func() { _ = recover() }()
+			_, _ = p.Tree.Files()
+		}()
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"abumi/internal/adapter/client/roster"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
-	"abumi/internal/domain/checkpoint"
+	"abumi/internal/domain/oversight/checkpoint"
 	"abumi/internal/op"
 )
 

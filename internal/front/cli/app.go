@@ -16,9 +16,9 @@ import (
 
 	"abumi/internal/base/fault"
 	"abumi/internal/core/policy"
-	"abumi/internal/domain/checkpoint"
+	"abumi/internal/domain/oversight/checkpoint"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/upkeep"
+	"abumi/internal/domain/server/upkeep"
 	"abumi/internal/op"
 )
 

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"abumi/internal/base/fault"
-	"abumi/internal/domain/change"
-	"abumi/internal/domain/drift"
+	"abumi/internal/domain/architecture/change"
+	"abumi/internal/domain/architecture/drift"
 	"abumi/internal/op"
 )
 

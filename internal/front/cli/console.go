@@ -10,8 +10,8 @@ import (
 
 	"abumi/internal/base/cachefile"
 	"abumi/internal/base/digest"
-	"abumi/internal/domain/hosting"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/server/hosting"
 	"abumi/internal/op"
 )
 

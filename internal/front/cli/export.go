@@ -10,8 +10,8 @@ import (
 
 	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
-	"abumi/internal/domain/diagram"
-	"abumi/internal/domain/interchange"
+	"abumi/internal/domain/architecture/diagram"
+	"abumi/internal/domain/architecture/interchange"
 	"abumi/internal/op"
 )
 

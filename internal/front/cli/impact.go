@@ -7,7 +7,7 @@ import (
 
 	"abumi/internal/base/fault"
 	"abumi/internal/core/tree"
-	"abumi/internal/domain/impact"
+	"abumi/internal/domain/loop/impact"
 	"abumi/internal/domain/project"
 	"abumi/internal/op"
 )

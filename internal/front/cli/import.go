@@ -11,8 +11,8 @@ import (
 
 	"abumi/internal/base/text"
 	"abumi/internal/core/model"
-	"abumi/internal/domain/change"
-	"abumi/internal/domain/interchange"
+	"abumi/internal/domain/architecture/change"
+	"abumi/internal/domain/architecture/interchange"
 	"abumi/internal/domain/project"
 	"abumi/internal/op"
 )

@@ -12,11 +12,11 @@ import (
 	"abumi/internal/base/fault"
 	"abumi/internal/core/model"
 	"abumi/internal/core/rule"
-	"abumi/internal/domain/checkpoint"
-	"abumi/internal/domain/discover"
-	"abumi/internal/domain/discover/refine"
+	"abumi/internal/domain/architecture/discover"
+	"abumi/internal/domain/architecture/discover/refine"
+	"abumi/internal/domain/harness/setup"
+	"abumi/internal/domain/oversight/checkpoint"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/setup"
 )
 
 type initFlags struct{ setup, here, print, ai bool }

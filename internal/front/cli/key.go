@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"abumi/internal/domain/access"
-	"abumi/internal/domain/audit"
+	"abumi/internal/domain/server/access"
+	"abumi/internal/domain/server/audit"
 	"abumi/internal/op"
 )
 

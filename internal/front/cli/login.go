@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"abumi/internal/base/fault"
-	"abumi/internal/domain/login"
-	"abumi/internal/domain/upload"
+	"abumi/internal/domain/server/login"
+	"abumi/internal/domain/server/upload"
 )
 
 func loginCommand(app *App) *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/knowledge/memory"
 	"abumi/internal/op"
 )
 

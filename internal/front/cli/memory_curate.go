@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"abumi/internal/base/fault"
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/knowledge/memory"
 	"abumi/internal/op"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"abumi/internal/domain/guard"
-	"abumi/internal/domain/shell"
+	"abumi/internal/domain/harness/guard"
+	"abumi/internal/domain/oversight/shell"
 )
 
 // A new subcommand fails here until somebody has decided whether an agent may run it.

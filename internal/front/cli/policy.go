@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"abumi/internal/base/text"
-	"abumi/internal/domain/checkpoint"
+	"abumi/internal/domain/oversight/checkpoint"
 	"abumi/internal/op"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"abumi/internal/domain/hosting"
+	"abumi/internal/domain/server/hosting"
 	"abumi/internal/op"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"abumi/internal/base/text"
-	"abumi/internal/domain/memory"
+	"abumi/internal/domain/knowledge/memory"
 	"abumi/internal/op"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
-	runs "abumi/internal/domain/run"
+	runs "abumi/internal/domain/teamwork/run"
 	"abumi/internal/op"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"abumi/internal/base/fault"
-	"abumi/internal/domain/question"
-	runs "abumi/internal/domain/run"
+	"abumi/internal/domain/oversight/question"
+	runs "abumi/internal/domain/teamwork/run"
 	"abumi/internal/op"
 )
 

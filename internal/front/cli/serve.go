@@ -15,7 +15,7 @@ import (
 	"abumi/internal/base/fault"
 	"abumi/internal/base/gather"
 	"abumi/internal/base/heap"
-	"abumi/internal/domain/access"
+	"abumi/internal/domain/server/access"
 	"abumi/internal/op"
 )
 

@@ -10,10 +10,10 @@ import (
 	"abumi/internal/adapter/client/roster"
 	"abumi/internal/adapter/embed"
 	"abumi/internal/base/fault"
-	"abumi/internal/domain/doctor"
-	"abumi/internal/domain/locate"
+	"abumi/internal/domain/harness/setup"
+	"abumi/internal/domain/loop/locate"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/setup"
+	"abumi/internal/domain/status/doctor"
 )
 
 func setupCommand(app *App) *cobra.Command {

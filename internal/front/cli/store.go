@@ -10,7 +10,7 @@ import (
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
-	"abumi/internal/domain/upkeep"
+	"abumi/internal/domain/server/upkeep"
 )
 
 func storeCommand(app *App) *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"abumi/internal/core/team"
-	"abumi/internal/domain/teams"
+	"abumi/internal/domain/teamwork/teams"
 	"abumi/internal/op"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"abumi/internal/domain/traces"
+	"abumi/internal/domain/loop/traces"
 	"abumi/internal/op"
 )
 

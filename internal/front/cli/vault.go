@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"abumi/internal/domain/memory"
-	"abumi/internal/domain/vault"
+	"abumi/internal/domain/knowledge/memory"
+	"abumi/internal/domain/knowledge/vault"
 )
 
 func vaultCommand(app *App) *cobra.Command {

@@ -10,8 +10,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"abumi/internal/domain/alert"
-	"abumi/internal/domain/work"
+	"abumi/internal/domain/harness/alert"
+	"abumi/internal/domain/loop/work"
 	"abumi/internal/op"
 )
 

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"abumi/internal/adapter/client"
+	"abumi/internal/domain/loop/work"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/work"
 )
 
 // Shop is the demo's repository, with something for every page of the console.

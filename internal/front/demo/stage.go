@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"abumi/internal/domain/checkpoint"
+	"abumi/internal/domain/oversight/checkpoint"
 )
 
 //go:embed shop.txtar

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"abumi/internal/domain/session"
+	"abumi/internal/domain/loop/session"
 )
 
 func (a *agent) leases() string {

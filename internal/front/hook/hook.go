@@ -14,9 +14,9 @@ import (
 	"abumi/internal/adapter/client/roster"
 	"abumi/internal/adapter/trace"
 	"abumi/internal/base/process"
-	"abumi/internal/domain/guard"
+	"abumi/internal/domain/harness/guard"
+	"abumi/internal/domain/loop/traces"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/traces"
 )
 
 // Limits on one event. Past them the agent goes on, and the user is told.

@@ -4,10 +4,10 @@ import (
 	"testing"
 	"time"
 
-	"abumi/internal/domain/alert"
-	"abumi/internal/domain/memory"
-	"abumi/internal/domain/session"
-	"abumi/internal/domain/work"
+	"abumi/internal/domain/harness/alert"
+	"abumi/internal/domain/knowledge/memory"
+	"abumi/internal/domain/loop/session"
+	"abumi/internal/domain/loop/work"
 )
 
 func (a *agent) start(intent work.Intent) work.Started {

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"abumi/internal/adapter/trace"
-	"abumi/internal/domain/session"
-	"abumi/internal/domain/traces"
+	"abumi/internal/domain/loop/session"
+	"abumi/internal/domain/loop/traces"
 	"abumi/internal/op"
 )
 

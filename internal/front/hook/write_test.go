@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"abumi/internal/domain/alert"
+	"abumi/internal/domain/harness/alert"
 )
 
 func TestJudgesOnlyWhatAWriteAdds(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"abumi/internal/domain/access"
 	"abumi/internal/domain/project/projecttest"
+	"abumi/internal/domain/server/access"
 	"abumi/internal/front/httpapi/httpapitest"
 	"abumi/internal/op"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"abumi/internal/base/fault"
-	"abumi/internal/domain/access"
+	"abumi/internal/domain/server/access"
 	"abumi/internal/op"
 )
 

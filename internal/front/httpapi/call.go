@@ -15,7 +15,7 @@ import (
 	"abumi/internal/base/diag"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/text"
-	"abumi/internal/domain/access"
+	"abumi/internal/domain/server/access"
 	"abumi/internal/op"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"abumi/internal/adapter/wire"
 	"abumi/internal/base/fault"
-	"abumi/internal/domain/access"
 	"abumi/internal/domain/project/projecttest"
+	"abumi/internal/domain/server/access"
 	"abumi/internal/front/httpapi/httpapitest"
 	"abumi/internal/op"
 )

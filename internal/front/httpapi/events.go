@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"abumi/internal/adapter/store"
-	"abumi/internal/domain/access"
-	"abumi/internal/domain/hosting"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/server/access"
+	"abumi/internal/domain/server/hosting"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"abumi/internal/domain/access"
+	"abumi/internal/domain/server/access"
 )
 
 // The text format of Prometheus is written here, since every library for it

@@ -15,11 +15,11 @@ import (
 	"abumi/internal/adapter/store"
 	"abumi/internal/base/fault"
 	"abumi/internal/base/parallel"
-	"abumi/internal/domain/hosting"
+	"abumi/internal/domain/loop/traces"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/receipt"
-	"abumi/internal/domain/traces"
-	"abumi/internal/domain/upkeep"
+	"abumi/internal/domain/project/receipt"
+	"abumi/internal/domain/server/hosting"
+	"abumi/internal/domain/server/upkeep"
 	"abumi/internal/op"
 )
 

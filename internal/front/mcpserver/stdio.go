@@ -11,10 +11,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"abumi/internal/domain/locate"
+	"abumi/internal/domain/loop/locate"
+	"abumi/internal/domain/loop/session"
+	"abumi/internal/domain/loop/work"
 	"abumi/internal/domain/project"
-	"abumi/internal/domain/session"
-	"abumi/internal/domain/work"
 	"abumi/internal/op"
 )
 

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"abumi/internal/adapter/wire"
-	"abumi/internal/domain/access"
 	"abumi/internal/domain/project"
+	"abumi/internal/domain/server/access"
 	"abumi/internal/front/console"
 	"abumi/internal/front/httpapi"
 	"abumi/internal/front/mcpserver"
