@@ -225,3 +225,14 @@ func TestCredentialsAreUsedAndNeverShown(t *testing.T) {
 		return err
 	}))
 }
+
+func TestAHugeRecordIsRefused(t *testing.T) {
+	var archive strings.Builder
+	for n := range 70 {
+		fmt.Fprintf(&archive, "-- docs/adr/%04d-long.md --\n%s", 100+n, strings.Repeat("words\n", 1<<20/6))
+	}
+	f := projecttest.New(t, shop+archive.String())
+	if _, err := hosting.Of(f.Host).Add(t.Context(), nil, hosting.Source{Source: f.Root}); err == nil || !strings.Contains(err.Error(), "larger than 64 MB") {
+		t.Errorf("got %v", err)
+	}
+}

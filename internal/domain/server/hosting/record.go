@@ -62,12 +62,13 @@ func readRecord(t tree.Tree) (*reading, error) {
 	if err != nil {
 		return r, err
 	}
+	_, _ = rec.Decisions.Digest() // reads them, which costs far less than parsing them
+	_, _ = owners.Load(r)         // it binds nothing, so whoever asks for owners hears of its mistakes
+	if r.size > mostRecord {
+		return r, fault.Record.Errorf("its record and ADRs are larger than %d MB: name fewer ADR folders in config.yaml", mostRecord>>20)
+	}
 	if _, err := rec.Decisions.All(); err != nil {
 		return r, err
-	}
-	_, _ = owners.Load(r) // it binds nothing, so whoever asks for owners hears of its mistakes
-	if r.size > mostRecord {
-		return r, fault.Record.Errorf("its record and ADRs are larger than %d MB", mostRecord>>20)
 	}
 	var mistakes diag.List
 	var layer policy.Layer
