@@ -3,7 +3,6 @@ package git
 import (
 	"bufio"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"abumi/internal/base/digest"
 )
 
 // Blind returns a variable under which git, in this worktree, shows a placeholder for each version of the files
@@ -26,7 +27,7 @@ func (r *Repo) Blind(ctx context.Context, hides func(path string) bool, placehol
 	if err != nil {
 		return "", err
 	}
-	base := fmt.Sprintf("refs/worktree/abumi-withheld/%.6x/", sha256.Sum256([]byte(strings.Join(blobs, " "))))
+	base := "refs/worktree/abumi-withheld/" + digest.Hex(strings.Join(blobs, " "), 6) + "/"
 	updates := []byte{}
 	for _, blob := range blobs {
 		if blob != strings.TrimSpace(string(stand)) {
@@ -82,7 +83,7 @@ func (r *Repo) eachVersion(ctx context.Context, visit func(path, blob string)) e
 			return err
 		}
 		// The modes of the parents and of the result, their ids likewise, and a status.
-		if f := strings.Fields(about); len(f) >= 5 && f[len(f)/2-1] != "000000" && f[len(f)/2-1] != "160000" {
+		if f := strings.Fields(about); len(f) >= 5 && f[len(f)/2-1] != missingMode && f[len(f)/2-1] != submoduleMode {
 			visit(strings.TrimSuffix(path, "\x00"), f[len(f)-2])
 		}
 	}

@@ -3,6 +3,7 @@ package project
 import (
 	"context"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"abumi/internal/adapter/git"
@@ -63,6 +64,15 @@ func (p *Project) Reopen() *Project {
 	now := newProject(p.Host, p.Root, p.Dir, p.Git)
 	now.Guest, now.Serving = p.Guest, p.Serving
 	return now
+}
+
+// Prefix returns what git's paths have before the project's own, such as "services/api/".
+// It is "" at the top of a repository, and outside one.
+func (p *Project) Prefix() string {
+	if p.Git == nil {
+		return ""
+	}
+	return strings.TrimPrefix(filepath.ToSlash(p.Root[len(p.Git.Root):])+"/", "/")
 }
 
 // HasRecord reports whether the project has a record.

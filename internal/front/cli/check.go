@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -116,10 +115,7 @@ func fromRoot(p *project.Project, typed []string) ([]string, error) {
 }
 
 func printFindings(app *App, p *project.Project, r *conformance.Report, format string) error {
-	prefix := "" // CI services want paths from the top of the repository
-	if p.Git != nil {
-		prefix = strings.TrimPrefix(filepath.ToSlash(p.Root[len(p.Git.Root):])+"/", "/")
-	}
+	prefix := p.Prefix() // CI services want paths from the top of the repository
 	switch format {
 	case "json":
 		return app.PrintJSON(r)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"abumi/internal/adapter/client"
+	"abumi/internal/base/parallel"
 	"abumi/internal/domain/loop/work"
 	"abumi/internal/domain/project"
 )
@@ -137,10 +138,8 @@ func (s *Shop) serve(ctx context.Context, addr string, out, talk io.Writer) erro
 func (s *Shop) keepAlive(ctx context.Context) {
 	for turn := 0; ; turn++ {
 		_, _ = work.Heartbeat(ctx, s.project, s.alive[turn%len(s.alive)]) // the visitor may have cancelled it
-		select {
-		case <-ctx.Done():
+		if !parallel.Pause(ctx, 20*time.Second) {
 			return
-		case <-time.After(20 * time.Second):
 		}
 	}
 }

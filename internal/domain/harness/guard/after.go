@@ -99,7 +99,7 @@ func (s *site) judgeChanges(ctx context.Context, b *blame) {
 			rec = earlier // a command is judged by the rules that it started under
 		}
 	}
-	report, err := conformance.Compare(ctx, rec, s.p.Scanner().With(old), s.p.Scanner(), files, conformance.Options{Now: s.p.Now(), RefuseNewWaivers: true, DespiteBaseline: true})
+	report, err := conformance.Compare(ctx, rec, s.p.Scanner().With(old), s.p.Scanner(), files, s.options())
 	if err != nil {
 		s.Fault(err)
 		return

@@ -149,7 +149,7 @@ func (g *Guard) sort(ctx context.Context, here *site, writes []client.Write) []*
 
 // judge denies what adds a blocking finding, and holds the others for [change.land].
 func (c *change) judge(ctx context.Context) {
-	report, err := conformance.Added(ctx, c.rec, c.p.Scanner(), c.files, conformance.Options{Now: c.p.Now(), RefuseNewWaivers: true, DespiteBaseline: true})
+	report, err := conformance.Added(ctx, c.rec, c.p.Scanner(), c.files, c.options())
 	if err != nil {
 		c.Fault(err)
 		return

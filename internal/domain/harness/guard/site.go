@@ -95,6 +95,11 @@ func existing(path string) string {
 	}
 }
 
+// options are those by which an agent's writes are judged.
+func (s *site) options() conformance.Options {
+	return conformance.Options{Now: s.p.Now(), RefuseNewWaivers: true, DespiteBaseline: true}
+}
+
 func (s *site) blocks(f conformance.Finding) bool {
 	return s.level != record.BlockOff && f.Severity.AtLeast(rule.Severity(s.level))
 }

@@ -122,7 +122,7 @@ func (s *site) dirty() (map[string]git.Dirty, error) {
 
 // inProject keys the files of the repository that lie in this project by their path in it.
 func (s *site) inProject(files []git.Dirty) map[string]git.Dirty {
-	prefix := strings.TrimPrefix(filepath.ToSlash(s.p.Root[len(s.p.Git.Root):])+"/", "/")
+	prefix := s.p.Prefix()
 	inside := make(map[string]git.Dirty, len(files))
 	for _, d := range files {
 		if file, ok := strings.CutPrefix(d.Path, prefix); ok && !strings.HasSuffix(file, "/") {

@@ -59,8 +59,7 @@ func (s *site) lastLook(ctx context.Context) []conformance.Finding {
 	if len(old) == 0 {
 		return nil
 	}
-	options := conformance.Options{Now: s.p.Now(), RefuseNewWaivers: true, DespiteBaseline: true}
-	report, err := conformance.Compare(ctx, s.rec, s.p.Scanner().With(old), s.p.Scanner(), slices.Collect(maps.Keys(old)), options)
+	report, err := conformance.Compare(ctx, s.rec, s.p.Scanner().With(old), s.p.Scanner(), slices.Collect(maps.Keys(old)), s.options())
 	if err != nil {
 		s.Fault(err)
 		return nil

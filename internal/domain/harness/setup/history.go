@@ -36,7 +36,7 @@ func (s Site) committed(ctx context.Context, name string) iter.Seq[[]byte] {
 		}
 		commits, _ := s.repo.Run(ctx, "rev-list", "--max-count=50", "HEAD", "--", ":(literal)"+rel)
 		for commit := range strings.FieldsSeq(commits) {
-			content, err := git.Runner{Repo: s.repo}.Output(ctx, nil, "cat-file", "blob", commit+":"+rel)
+			content, err := git.Past{Repo: s.repo, Dir: s.repo.Root}.Read(ctx, commit, rel)
 			if err != nil {
 				content = nil
 			}

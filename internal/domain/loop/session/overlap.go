@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"abumi/internal/adapter/store"
+	"abumi/internal/base/lists"
 	"abumi/internal/core/model"
 )
 
@@ -47,17 +48,11 @@ func (r rows) overlapping(ctx context.Context, o overlap) ([]lease, error) {
 		all = append(all, found...)
 	}
 	slices.SortFunc(all, func(a, b lease) int {
-		switch {
-		case a.exclusive == b.exclusive:
-			return cmp.Or(cmp.Compare(a.since, b.since), cmp.Compare(a.session, b.session), cmp.Compare(a.element, b.element))
-		case a.exclusive:
-			return -1
-		}
-		return 1
+		return cmp.Or(lists.TrueFirst(a.exclusive, b.exclusive), cmp.Compare(a.since, b.since), cmp.Compare(a.session, b.session), cmp.Compare(a.element, b.element))
 	})
 	all = slices.CompactFunc(all, func(a, b lease) bool { return a.session == b.session && a.element == b.element })
 	if shared := slices.IndexFunc(all, func(l lease) bool { return !l.exclusive }); shared >= 0 {
-		all = all[:min(len(all), max(shared, MostConflicts))]
+		all = lists.First(all, max(shared, MostConflicts))
 	}
 	return all, nil
 }

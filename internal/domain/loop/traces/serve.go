@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"abumi/internal/adapter/trace"
+	"abumi/internal/base/parallel"
 	"abumi/internal/domain/project"
 )
 
@@ -48,12 +49,7 @@ func repeat(ctx context.Context, projects project.Directory, job string, pause t
 		return do(ctx, p)
 	}
 	failing := map[string]bool{}
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-		}
+	for parallel.Pause(ctx, pause) {
 		ids, _ := projects.IDs(ctx) // the server's readiness tells of a store that is down
 		for _, id := range ids {
 			err := once(id)

@@ -26,7 +26,7 @@ func (c *Post) inFolder(r client.Read) (files []string) {
 	dir, within := ospath.Inside(c.project.Root, resolved)
 	if !within {
 		files = namedOutside(globs, strings.ToLower(c.name(resolved)))
-		if _, above := ospath.Inside(resolved, c.project.Root); !above {
+		if !ospath.Holds(resolved, c.project.Root) {
 			return files
 		}
 		dir = "."

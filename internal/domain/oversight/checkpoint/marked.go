@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"abumi/internal/base/cachefile"
+	"abumi/internal/base/digest"
 	"abumi/internal/base/text"
 	"abumi/internal/core/graph"
 	"abumi/internal/core/policy"
@@ -40,7 +41,7 @@ func fingerprint(p *project.Project, marking policy.Policy) (*prints, error) {
 	globs := marking.Marked()
 	inputs := append(text.Strings(globs), marking.Marking())
 	// Agents with markings of their own keep their own fingerprints.
-	name := fmt.Sprintf("confidential-%.4x", sha256.Sum256([]byte(strings.Join(inputs, "\n"))))
+	name := "confidential-" + digest.Hex(strings.Join(inputs, "\n"), 4)
 	sorted, err := project.Derive(p, name, fmt.Sprintf("%x", sha256.Sum256(secret)), func(t tree.Tree) ([]byte, error) {
 		return printsOf(t, key, filesUnder(t, ".", globs, marking.Confidential)), nil
 	})

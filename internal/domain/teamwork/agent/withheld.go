@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,7 +35,7 @@ func (s *sitting) withholding() func(string) bool {
 			}
 		}
 	}
-	folder := strings.TrimPrefix(filepath.ToSlash(s.Project.Root[len(s.Project.Git.Root):])+"/", "/")
+	folder := s.Project.Prefix()
 	return func(path string) bool {
 		file, inside := strings.CutPrefix(path, folder)
 		return inside && (s.veil.covers(file) || slices.ContainsFunc(forbidden, func(g glob.Glob) bool { return g.Match(file) }) || !s.mayRead(team.ReadFile, file))
